@@ -1,0 +1,111 @@
+#include "env/data_file.h"
+
+#include <algorithm>
+
+#include "env/notation.h"
+#include "support/numbers.h"
+#include "support/text.h"
+
+namespace kalaha {
+namespace {
+
+constexpr int kTextFormatVersion = 1;
+
+/// A title or a row of column names: it starts with a word, and is not a row with a typing mistake.
+bool is_heading(const std::vector<std::string_view>& fields) {
+  const auto is_number = [](std::string_view field) { return is_digit(field[0]); };
+  const bool mostly_numbers =
+      2 * std::count_if(fields.begin(), fields.end(), is_number) > std::ssize(fields);
+  return !is_number(fields[0]) && !(mostly_numbers && fields.size() >= 4);
+}
+
+/// What follows `label:` in a comment, less the padding that a spreadsheet adds.
+std::optional<std::string> labelled(std::string_view comment, std::string_view label) {
+  const size_t colon = comment.find(':');
+  if (colon == std::string_view::npos || lower(trim(comment.substr(0, colon))) != label) return {};
+  std::string rest(comment.substr(colon + 1));
+  std::erase(rest, '"');
+  rest.erase(rest.find_last_not_of(",;\t ") + 1);
+  return rest;
+}
+
+void read_comment(DataFile& file, std::string_view comment) {
+  if (const auto text = labelled(comment, "game"); text && text->find('=') != std::string::npos) {
+    const Game game = parse_game(*text);
+    if (file.game && file.game->rules != game.rules) {
+      throw InputError("a second game, {}, after {}", to_string(game), to_string(*file.game));
+    }
+    file.game = game;
+  }
+  if (const auto text = labelled(comment, "format")) {
+    const std::vector<std::string_view> parts = words(*text);
+    if (parts.size() == 2 && parts[0].starts_with("kalaha-") &&
+        parse_int(parts[1], 1, 1'000'000) > kTextFormatVersion) {
+      throw InputError("format version {} needs a newer kalaha", parts[1]);
+    }
+  }
+}
+
+}  // namespace
+
+bool DataFile::add_line(int line, std::string_view text) {
+  if (text.size() > kMaxLineBytes) {
+    throw InputError("the line is longer than the limit of {}", format_size(kMaxLineBytes));
+  }
+  const std::vector<std::string_view> fields = split_fields(text);
+  if (fields.empty()) return false;
+  if (fields[0].starts_with('#')) {
+    read_comment(*this, text.substr(text.find('#') + 1));
+    return false;
+  }
+  if (rows.empty() && is_heading(fields)) return false;
+  rows.push_back({line, std::string(trim(text))});
+  return true;
+}
+
+void DataFile::for_each_row(const std::function<void(std::string_view)>& read) const {
+  for (const Row& row : rows)
+    in_context(fmt::format("{}:{}", name, row.line), [&] { read(row.text); });
+}
+
+std::vector<GameCarrier> DataFile::carriers() const {
+  if (!game) return {};
+  return {{name, *game}};
+}
+
+DataFile parse_data_file(std::string_view bytes, const std::string& name) {
+  DataFile file;
+  file.name = name;
+  const std::string text = decode_text(bytes);
+  int line = 0;
+  for (size_t at = 0; at < text.size();) {
+    const size_t end = std::min(text.find('\n', at), text.size());
+    ++line;
+    in_context(fmt::format("{}:{}", name, line),
+               [&] { file.add_line(line, std::string_view(text).substr(at, end - at)); });
+    at = end + 1;
+  }
+  if (file.rows.empty()) throw InputError("{} holds no positions", name);
+  return file;
+}
+
+DataFile read_data_file(const Path& path) {
+  return parse_data_file(read_file(path, kMaxDataFileBytes), show(path));
+}
+
+std::string data_file_header(std::string_view kind, const Game& game) {
+  return fmt::format("# game: {}\n# format: kalaha-{} {}\n", to_string(game), kind,
+                     kTextFormatVersion);
+}
+
+std::string_view without_comment(std::string_view row) { return row.substr(0, row.find('#')); }
+
+Position position_in_row(const Rules& rules, std::string_view row) {
+  row = without_comment(row);
+  const std::vector<std::string_view> first_cell =
+      split_fields(row.substr(0, row.find_first_of("\t;")));
+  if (std::ssize(first_cell) == 2 * rules.pits() + 2) return parse_position(rules, first_cell);
+  return parse_position(rules, row);
+}
+
+}  // namespace kalaha

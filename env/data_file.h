@@ -1,0 +1,52 @@
+// The layout that files of positions, suites and games share, read as people save them.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "env/game_choice.h"
+#include "env/position.h"
+#include "support/files.h"
+
+namespace kalaha {
+
+constexpr size_t kMaxDataFileBytes = size_t{256} << 20;
+constexpr size_t kMaxLineBytes = size_t{16} << 10;
+
+struct DataFile {
+  struct Row {
+    int line;
+    std::string text;
+  };
+
+  std::string name;
+  std::optional<Game> game;  ///< From a `# game:` line.
+  std::vector<Row> rows;     ///< Without blank lines, comments, and headings above the first row.
+
+  /// Takes the next line, already decoded. Returns whether it was a row. Throws InputError for a
+  /// line that is too long, a bad `# game:` line, or a newer `# format:`.
+  bool add_line(int line, std::string_view text);
+
+  /// Calls `read` with each row, and puts the file and line in front of its complaints.
+  void for_each_row(const std::function<void(std::string_view)>& read) const;
+
+  /// This file as a carrier of its game: none if it names no game.
+  std::vector<GameCarrier> carriers() const;
+};
+
+/// Throws InputError if there are no rows.
+DataFile parse_data_file(std::string_view bytes, const std::string& name);
+DataFile read_data_file(const Path& path);
+
+/// The `# game:` and `# format:` lines that start a file of this `kind`.
+std::string data_file_header(std::string_view kind, const Game& game);
+
+/// `row` up to a `#`.
+std::string_view without_comment(std::string_view row);
+
+/// The position in a row. Further columns after a tab or semicolon, as in a suite, are ignored.
+Position position_in_row(const Rules& rules, std::string_view row);
+
+}  // namespace kalaha

@@ -1,0 +1,30 @@
+#include "env/game_choice.h"
+
+#include "support/error.h"
+
+namespace kalaha {
+
+Game choose_game(const GameOptions& options, const std::vector<GameCarrier>& carriers,
+                 const Notify& warn) {
+  const Game fallback = carriers.empty() ? Game() : carriers[0].game;
+  const Game game = {Rules(options.switches.value_or(fallback.rules.switches()),
+                           options.pits.value_or(fallback.rules.pits())),
+                     options.stones.value_or(fallback.stones)};
+  for (const GameCarrier& carrier : carriers) {
+    if (carrier.game.rules != game.rules) {
+      throw InputError("{} is for another game: it has {}, and here the game is {}", carrier.name,
+                       to_string(carrier.game), to_string(game));
+    }
+    if (carrier.is_model && carrier.game.stones != game.stones) {
+      warn(fmt::format("{} was trained with {} stones a pit, not {}, and may play badly",
+                       carrier.name, carrier.game.stones, game.stones));
+    }
+  }
+  return game;
+}
+
+GameOptions exactly(const Game& game) {
+  return {game.rules.switches(), game.rules.pits(), game.stones};
+}
+
+}  // namespace kalaha

@@ -1,0 +1,35 @@
+// Settles which game is meant, between the user's options and the files that carry a game.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "env/rules.h"
+#include "support/notify.h"
+
+namespace kalaha {
+
+/// What the user said outright.
+struct GameOptions {
+  std::optional<Switches> switches;
+  std::optional<int> pits;
+  std::optional<int> stones;
+};
+
+/// A model or a file, and the game that it is for.
+struct GameCarrier {
+  std::string name;
+  Game game;
+  bool is_model = false;
+};
+
+/// Options win, then the first carrier, then the defaults. A carrier with other rules or pits is
+/// an InputError; a model for another stone count is a warning.
+Game choose_game(const GameOptions& options, const std::vector<GameCarrier>& carriers,
+                 const Notify& warn);
+
+/// Options that allow nothing but `game`.
+GameOptions exactly(const Game& game);
+
+}  // namespace kalaha

@@ -1,0 +1,80 @@
+#include "env/game_record.h"
+
+#include "env/notation.h"
+#include "support/numbers.h"
+#include "support/text.h"
+
+namespace kalaha {
+namespace {
+
+constexpr std::array<std::string_view, 2> kForfeits = {"first-forfeits", "second-forfeits"};
+
+std::string result_text(const Rules& rules, const GameRecord& record) {
+  if (record.forfeited_by >= 0) return std::string(kForfeits.at(record.forfeited_by));
+  const Position end = replay(rules, record).back().seen_by(0);
+  return end.is_over() ? std::to_string(end.store_lead()) : "unfinished";
+}
+
+std::string_view unquoted(std::string_view cell) {
+  const bool quoted = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
+  return quoted ? cell.substr(1, cell.size() - 2) : cell;
+}
+
+GameRecord parse_record(const Rules& rules, std::string_view row) {
+  std::vector<std::string_view> cells =
+      split(row, row.find('\t') != std::string_view::npos ? "\t" : ";");
+  if (cells.size() < 2) throw InputError("expected a start position, a tab, and the moves");
+  cells.resize(7);
+  for (std::string_view& cell : cells) cell = unquoted(cell);
+  GameRecord record;
+  record.start = parse_position(rules, cells[0]);
+  if (cells[1] != "-") record.moves = parse_moves(rules, cells[1]);
+  if (!cells[2].empty()) {
+    record.opening =
+        in_context("opening", [&] { return parse_int(cells[2], 0, int(record.moves.size())); });
+  }
+  for (int seat = 0; seat < 2; ++seat) {
+    if (lower(cells[3]) == kForfeits[seat]) record.forfeited_by = seat;
+    if (!cells[4 + seat].empty()) record.players[seat] = printable(cells[4 + seat]);
+  }
+  record.note = printable(cells[6]);
+  replay(rules, record);
+  return record;
+}
+
+}  // namespace
+
+std::vector<Table> replay(const Rules& rules, const GameRecord& record) {
+  std::vector<Table> tables = {{record.start}};
+  for (const int pit : record.moves) {
+    Table table = tables.back();
+    if (!legal_moves(table.position).contains(pit)) {
+      throw InputError(
+          "move {} is illegal: {}", tables.size(),
+          table.position.is_over() ? "the game is over" : fmt::format("pit {} is empty", pit + 1));
+    }
+    table.play(rules, pit);
+    tables.push_back(table);
+  }
+  return tables;
+}
+
+std::string format_games(const Game& game, std::span<const GameRecord> records) {
+  std::string text =
+      data_file_header("games", game) + "# start\tmoves\topening\tresult\tfirst\tsecond\tnote\n";
+  for (const GameRecord& record : records) {
+    text += fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\n", to_string(game.rules, record.start),
+                        record.moves.empty() ? "-" : moves_to_string(record.moves), record.opening,
+                        result_text(game.rules, record), printable(record.players[0]),
+                        printable(record.players[1]), printable(record.note));
+  }
+  return text;
+}
+
+std::vector<GameRecord> parse_games(const Rules& rules, const DataFile& file) {
+  std::vector<GameRecord> records;
+  file.for_each_row([&](std::string_view row) { records.push_back(parse_record(rules, row)); });
+  return records;
+}
+
+}  // namespace kalaha

@@ -1,0 +1,44 @@
+// A played game, and the file that holds such games.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "env/data_file.h"
+
+namespace kalaha {
+
+/// Seat 0 is the player who moves first from `start`.
+struct GameRecord {
+  Position start;
+  std::vector<int> moves;
+  int opening = 0;  ///< How many of the moves were given, not chosen by the players.
+  std::array<std::string, 2> players = {"first", "second"};
+  int forfeited_by = -1;  ///< A seat, or -1.
+  std::string note;       ///< Why the game was forfeited.
+};
+
+/// A position, and whose turn it is.
+struct Table {
+  Position position;
+  int seat = 0;
+
+  Outcome play(const Rules& rules, int pit) {
+    const Outcome outcome = kalaha::play(rules, position, pit);
+    position = outcome.after;
+    if (outcome.next == Next::kTurn) seat = 1 - seat;
+    return outcome;
+  }
+  /// The board from `viewer`'s side.
+  Position seen_by(int viewer) const { return viewer == seat ? position : position.flipped(); }
+};
+
+/// The table before each move, and then after the last. Throws InputError for an illegal move.
+std::vector<Table> replay(const Rules& rules, const GameRecord& record);
+
+std::string format_games(const Game& game, std::span<const GameRecord> records);
+std::vector<GameRecord> parse_games(const Rules& rules, const DataFile& file);
+
+}  // namespace kalaha

@@ -1,0 +1,74 @@
+// Reading and writing files so that a crash or a full disk never leaves half of one.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace kalaha {
+
+using Path = std::filesystem::path;
+
+/// The memory of trivially copyable items, as it is written to a file.
+template <class Items>
+std::string_view bytes_of(const Items& items) {
+  return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(*items.data())};
+}
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+  int get() const { return number_; }
+  bool is_open() const { return number_ >= 0; }
+
+ private:
+  int number_;
+};
+
+/// A path for a message.
+std::string show(const Path& path);
+/// What the system says about its latest failure.
+std::string system_reason();
+
+// Unlike those of std::filesystem, these answer "no" for a path that cannot be examined.
+bool path_exists(const Path& path);
+bool is_folder(const Path& path);
+/// The folder's entries in order of name; none if it cannot be read.
+std::vector<Path> list_folder(const Path& folder);
+
+/// Throws InputError if the file cannot be read or is larger than `limit` bytes.
+std::string read_file(const Path& path, uint64_t limit);
+/// Fills `into` from the file, and returns how many bytes there were.
+size_t read_into(const Descriptor& file, std::span<char> into);
+
+// Writers throw RunError, naming the file and the reason.
+
+/// Afterwards `path` holds all of `parts`, on the disk, or else is as it was.
+void write_atomically(const Path& path, const std::vector<std::string_view>& parts);
+void append_to_file(const Path& path, std::string_view bytes);
+void make_folders(const Path& path);
+void rename_durably(const Path& from, const Path& to);
+/// Deletes what killed writers left in `folder`. The caller must hold the folder's lock.
+void remove_partial_files(const Path& folder);
+
+/// Throws InputError unless a new file can be written at `path` without losing another.
+void check_output_path(const Path& path, bool may_replace);
+
+/// Takes the exclusive lock on a folder, which lasts until the descriptor closes or the process
+/// dies. The result is not open if another process holds the lock.
+Descriptor try_lock_folder(const Path& folder);
+
+/// `$KALAHA_CACHE`, or `kalaha` in the user's cache folder. Empty if the user has no home.
+Path cache_folder();
+
+}  // namespace kalaha

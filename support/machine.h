@@ -1,0 +1,20 @@
+// What this process may use of the machine.
+#pragma once
+
+#include <cstdint>
+
+#include "support/files.h"
+
+namespace kalaha {
+
+constexpr int kMaxThreads = 1024;
+
+/// Cores, less what the affinity mask and the container's quota withhold.
+int available_threads();
+/// Bytes of physical memory, or the container's limit if that is lower.
+uint64_t available_memory();
+/// The most memory that this process has held, in bytes.
+uint64_t peak_memory();
+Path executable_path();
+
+}  // namespace kalaha

@@ -1,0 +1,45 @@
+// A fixed set of threads that share out numbered tasks.
+#pragma once
+
+#include <condition_variable>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace kalaha {
+
+class ThreadPool {
+ public:
+  /// `worker` is below `size()`, and no two tasks run with the same one at once.
+  using Task = std::function<void(int index, int worker)>;
+
+  /// The thread that calls `run` counts as one of the `threads`.
+  explicit ThreadPool(int threads);
+  ~ThreadPool();
+
+  int size() const { return static_cast<int>(helpers_.size()) + 1; }
+
+  /// Starts tasks 0 to `count` - 1 in order and waits for them. The caller runs task 0, as worker
+  /// 0. If a task throws, no further one starts, and the exception is thrown here.
+  void run(int count, const Task& task);
+
+ private:
+  void serve(int worker);
+  void run_next(std::unique_lock<std::mutex>& lock, int worker);
+  void stop();
+
+  std::mutex mutex_;
+  std::condition_variable work_ready_;
+  std::condition_variable work_done_;
+  const Task* task_ = nullptr;
+  int count_ = 0;
+  int next_ = 0;
+  int running_ = 0;
+  bool stopping_ = false;
+  std::exception_ptr failure_;
+  std::vector<std::thread> helpers_;
+};
+
+}  // namespace kalaha
