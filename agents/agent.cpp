@@ -1,0 +1,20 @@
+#include "agents/agent.h"
+
+#include "support/error.h"
+
+namespace kalaha {
+
+Analysis Agent::analyze(Position position, Random& random) {
+  Analysis analysis;
+  analysis.move = move_in(position, random);
+  return analysis;
+}
+
+int Agent::move_in(Position position, Random& random) {
+  Turn turn = {position, &random};
+  choose({&turn, 1});
+  if (turn.move == kNoMove) throw RunError("the agent {}", turn.fault);
+  return turn.move;
+}
+
+}  // namespace kalaha

@@ -1,0 +1,59 @@
+// What every player of the game offers: a move, and its view of a position.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "env/position.h"
+
+namespace kalaha {
+
+class EndgameTable;
+
+/// A request for a move in a game that is not over, and the answer.
+struct Turn {
+  Position position;
+  Random* random = nullptr;  ///< The game's own stream, so that no result depends on the batch.
+  int move = kNoMove;
+  std::string fault = {};  ///< Why there is no move. Only an outside program can fail.
+};
+
+/// Values are final margins for the player to move. An agent leaves out what it has no view on.
+struct Analysis {
+  int move = kNoMove;
+  std::optional<double> value;
+  std::array<std::optional<double>, kMaxPits> move_values{};
+  std::array<std::optional<double>, kMaxPits> probabilities{};
+};
+
+/// One thread's instance of a player.
+class Agent {
+ public:
+  virtual ~Agent() = default;
+
+  virtual void choose(std::span<Turn> turns) = 0;
+  /// Gives the move that `choose` would. Throws RunError if there is none.
+  virtual Analysis analyze(Position position, Random& random);
+
+  /// `choose` for one position. Throws RunError if there is no move.
+  int move_in(Position position, Random& random);
+};
+
+/// A player that is ready for one game, of which each thread makes its own instance.
+struct Player {
+  std::string name;
+  bool deterministic = false;  ///< Its move is a function of the position.
+  std::function<std::unique_ptr<Agent>()> make;
+  std::shared_ptr<const EndgameTable> table = nullptr;  ///< It plays perfectly where this covers.
+};
+
+/// How long a search goes on: a fixed amount of work, or a time for each move.
+struct Budget {
+  int work = 0;
+  double seconds = 0;  ///< 0 to use `work`.
+};
+
+}  // namespace kalaha

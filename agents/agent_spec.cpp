@@ -1,0 +1,191 @@
+#include "agents/agent_spec.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "agents/baselines.h"
+#include "agents/gumbel_search.h"
+#include "agents/network_agent.h"
+#include "support/numbers.h"
+#include "support/text.h"
+
+namespace kalaha {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// In the order of AgentKind.
+Names built_in_names() {
+  return {"random", "greedy", "perfect", "minimax", "mcts", "pretrained", "exec"};
+}
+
+/// The first is the key that a bare value sets.
+Names keys_of(AgentKind kind) {
+  switch (kind) {
+    case AgentKind::kMinimax:
+      return {"depth", "time", "name"};
+    case AgentKind::kMcts:
+      return {"sims", "time", "name"};
+    case AgentKind::kExec:
+      return {"time", "name"};
+    case AgentKind::kPretrained:
+    case AgentKind::kModel:
+      return {"sims", "time", "level", "table", "name"};
+    default:
+      return {"name"};
+  }
+}
+
+Budget default_budget(AgentKind kind) {
+  switch (kind) {
+    case AgentKind::kMinimax:
+      return {6};
+    case AgentKind::kMcts:
+      return {1000};
+    case AgentKind::kExec:
+      return {0, 1.0};
+    default:
+      return {kDefaultSimulations};
+  }
+}
+
+void set_key(AgentSpec& spec, const std::string& key, std::string_view value) {
+  if (key == "depth") {
+    spec.budget.work = parse_int(value, 1, kMaxMinimaxDepth);
+  } else if (key == "sims") {
+    spec.budget.work = parse_int(value, spec.kind == AgentKind::kMcts ? 1 : 0, kMaxSimulations);
+  } else if (key == "time") {
+    spec.budget.seconds = parse_duration(value);
+  } else if (key == "level") {
+    spec.level = parse_int(value, 1, kMaxLevel);
+  } else if (key == "table") {
+    spec.table_stones = parse_int(value, 0, kMaxStones);
+  } else if (value.empty()) {
+    throw InputError("it may not be empty");
+  } else {
+    spec.label = printable(value);
+  }
+}
+
+void set_keys(AgentSpec& spec, std::string_view text) {
+  const Names keys = keys_of(spec.kind);
+  std::set<std::string> seen;
+  for (const std::string_view item : words(text, ",")) {
+    const size_t equals = item.find('=');
+    const bool bare = equals == std::string_view::npos;
+    if (bare && (!seen.empty() || keys[0] == "name")) {
+      throw InputError("expected KEY=VALUE, got {}; the keys are: {}", quote(item),
+                       join(keys, ", "));
+    }
+    const std::string key = bare ? keys[0] : lower(trim(item.substr(0, equals)));
+    if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
+      throw InputError("unknown key {}; the keys are: {}", quote(key), join(keys, ", "));
+    }
+    if (!seen.insert(key).second) throw InputError("{} is given twice", key);
+    in_context(key, [&] { set_key(spec, key, bare ? item : trim(item.substr(equals + 1))); });
+  }
+  seen.erase("name");
+  seen.erase("table");
+  if (seen.size() > 1)
+    throw InputError("give only one of {}", join({seen.begin(), seen.end()}, " and "));
+}
+
+/// Splits `text` into the longest start that is a path on disk, and the keys after it.
+std::optional<std::pair<Path, std::string>> split_path(const std::string& text, const char* marks) {
+  for (size_t end = text.size(); end != 0 && end != std::string::npos;
+       end = text.find_last_of(marks, end - 1)) {
+    if (path_exists(text.substr(0, end))) {
+      return std::pair(Path(text.substr(0, end)), text.substr(std::min(end + 1, text.size())));
+    }
+  }
+  return std::nullopt;
+}
+
+std::string find_program(AgentSpec& spec, const std::string& text) {
+  const auto found = split_path(text, ":,");
+  if (!found)
+    throw InputError("there is no program at that path (exec: takes a path, and no arguments)");
+  if (is_folder(found->first) || access(found->first.c_str(), X_OK) != 0) {
+    throw InputError("{} is not an executable file (chmod +x makes it one)", show(found->first));
+  }
+  spec.path = std::filesystem::absolute(found->first);
+  return found->second;
+}
+
+std::string find_model(AgentSpec& spec, const std::string& text) {
+  const auto found = split_path(text, ":");
+  if (found) {
+    spec.path = found->first;
+    spec.model = std::make_shared<Model>(load_model(spec.path));
+    return found->second;
+  }
+  if (text.find_first_of("/.") != std::string::npos) {
+    throw InputError("agent {}: no such model file, checkpoint or run folder", quote(text));
+  }
+  throw InputError("unknown agent {}; the nearest is {} (agents: {}, or the path of a model)",
+                   quote(text), nearest(text.substr(0, text.find(':')), built_in_names()),
+                   join(built_in_names(), ", "));
+}
+
+}  // namespace
+
+AgentSpec parse_agent(const std::string& text) {
+  const size_t colon = std::min(text.find(':'), text.size());
+  const Names names = built_in_names();
+  const auto name = std::find(names.begin(), names.end(), lower(trim(text.substr(0, colon))));
+  AgentSpec spec;
+  spec.kind = static_cast<AgentKind>(name - names.begin());
+  spec.label = printable(text);
+  spec.budget = default_budget(spec.kind);
+  std::string keys = text.substr(std::min(colon + 1, text.size()));
+  if (spec.kind == AgentKind::kModel) keys = find_model(spec, text);
+  in_context("agent " + quote(text), [&] {
+    set_keys(spec, spec.kind == AgentKind::kExec ? find_program(spec, keys) : keys);
+  });
+  return spec;
+}
+
+std::vector<AgentSpec> parse_agents(const std::vector<std::string>& texts) {
+  std::vector<AgentSpec> specs;
+  specs.reserve(texts.size());
+  for (const std::string& text : texts) specs.push_back(parse_agent(text));
+  return specs;
+}
+
+AgentSpec default_agent(const Game& game) {
+  const std::optional<Model> model = pretrained_model(game.rules);
+  return parse_agent(model && model->game == game ? "pretrained" : "minimax:12");
+}
+
+std::vector<AgentSpec> checkpoints_of(const AgentSpec& spec) {
+  std::vector<AgentSpec> specs;
+  if (spec.kind != AgentKind::kModel) return {spec};
+  for (const Path& folder : list_folder(spec.path / "checkpoints")) {
+    if (folder.filename().string().find('.') != std::string::npos) continue;  // Partial or damaged.
+    AgentSpec& checkpoint = specs.emplace_back(spec);
+    checkpoint.model = std::make_shared<Model>(load_model(folder));
+    checkpoint.label = fmt::format("{}@{}", spec.label, checkpoint.model->games);
+  }
+  return specs.empty() ? std::vector{spec} : specs;
+}
+
+void make_labels_distinct(std::vector<AgentSpec>& specs) {
+  std::set<std::string> labels;
+  for (AgentSpec& spec : specs) {
+    const std::string label = spec.label;
+    for (int copy = 2; !labels.insert(spec.label).second; ++copy)
+      spec.label = fmt::format("{} ({})", label, copy);
+  }
+}
+
+std::vector<GameCarrier> carriers_of(const std::vector<AgentSpec>& specs) {
+  std::vector<GameCarrier> carriers;
+  for (const AgentSpec& spec : specs) {
+    if (spec.model) carriers.push_back({"the model " + show(spec.path), spec.model->game, true});
+  }
+  return carriers;
+}
+
+}  // namespace kalaha

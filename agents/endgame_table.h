@@ -1,0 +1,54 @@
+// The exact value of every position with few stones in play, a byte each.
+#pragma once
+
+#include <span>
+
+#include "env/position_index.h"
+#include "support/files.h"
+#include "support/notify.h"
+#include "support/thread_pool.h"
+#include "support/zeroed_array.h"
+
+namespace kalaha {
+
+/// Where tables are kept between runs, and who hears about the work.
+struct TableSource {
+  Path cache;  ///< Empty for no cache.
+  Notify warn = ignore_notice;
+  Notify progress = ignore_notice;
+};
+
+class EndgameTable {
+ public:
+  /// Loads what the cache holds of the table for up to `stones` in play, and builds the rest.
+  EndgameTable(const Rules& rules, int stones, ThreadPool& pool, const TableSource& source);
+
+  const Rules& rules() const { return rules_; }
+  const PositionIndex& index() const { return index_; }
+  int stones() const { return stones_; }
+  uint64_t bytes() const { return shares_.size(); }
+  bool covers(Position position) const { return position.stones_in_play() <= stones_; }
+
+  /// The mover's lead in the stones still to be won, under perfect play.
+  int lead(Position position) const { return lead(index_.of(position), position.stones_in_play()); }
+  int lead(uint64_t number, int stones_in_play) const {
+    return 2 * shares_[number] - stones_in_play;
+  }
+  void prefetch(uint64_t number) const { __builtin_prefetch(&shares_[number]); }
+
+  /// The first of the best moves, for a covered position whose game is not over.
+  int best_move(Position position) const;
+
+ private:
+  std::span<char> level(int stones);
+  void build_level(int stones, ThreadPool& pool);
+  void build_tile(std::span<const Side> first, std::span<const Side> second);
+  void settle(Position position);
+
+  Rules rules_;
+  PositionIndex index_;
+  int stones_;
+  ZeroedArray<uint8_t> shares_;  ///< How many of the stones in play the mover gets.
+};
+
+}  // namespace kalaha

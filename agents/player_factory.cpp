@@ -1,0 +1,78 @@
+#include "agents/player_factory.h"
+
+#include "agents/baselines.h"
+#include "agents/network_agent.h"
+
+namespace kalaha {
+namespace {
+
+/// The network alone already beats most people, so the low levels also make random moves.
+struct Level {
+  int simulations;
+  int minimax_depth;  ///< For games that have no network.
+  double slip;
+};
+constexpr std::array<Level, kMaxLevel> kLevels = {{{0, 1, 0.85},
+                                                   {0, 2, 0.65},
+                                                   {0, 3, 0.5},
+                                                   {0, 4, 0.36},
+                                                   {0, 5, 0.24},
+                                                   {0, 6, 0.14},
+                                                   {0, 8, 0.06},
+                                                   {0, 10, 0},
+                                                   {128, 12, 0},
+                                                   {8192, 14, 0}}};
+
+}  // namespace
+
+Player PlayerFactory::prepare(const AgentSpec& spec) {
+  if (spec.level == 0) return prepare_unhandicapped(spec, spec.budget);
+  const Level level = kLevels.at(spec.level - 1);
+  Player player = prepare_unhandicapped(
+      spec, {spec.kind == AgentKind::kMinimax ? level.minimax_depth : level.simulations});
+  if (level.slip == 0) return player;
+  return {player.name, false, [=] { return make_fallible(player.make(), level.slip); }};
+}
+
+std::vector<Player> PlayerFactory::prepare(const std::vector<AgentSpec>& specs) {
+  std::vector<Player> players;
+  players.reserve(specs.size());
+  for (const AgentSpec& spec : specs) players.push_back(prepare(spec));
+  return players;
+}
+
+Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec, Budget budget) {
+  const Rules rules = game_.rules;
+  switch (spec.kind) {
+    case AgentKind::kRandom:
+      return {spec.label, false, make_random};
+    case AgentKind::kGreedy:
+      return {spec.label, true, [=] { return make_greedy(rules); }};
+    case AgentKind::kMinimax:
+      return {spec.label, budget.seconds == 0, [=] { return make_minimax(rules, budget); }};
+    case AgentKind::kMcts:
+      return {spec.label, false, [=] { return make_mcts(rules, budget); }};
+    case AgentKind::kExec:
+      return {spec.label, false,
+              [=, path = spec.path] { return make_external(rules, path, budget.seconds); }};
+    case AgentKind::kPerfect:
+      if (!solver_) solver_ = make_solver(rules, game_.total_stones(), resources_);
+      return {spec.label, true, [solver = solver_] { return make_perfect(solver); }};
+    default:
+      return prepare_network(spec, budget);
+  }
+}
+
+Player PlayerFactory::prepare_network(const AgentSpec& spec, Budget budget) {
+  const Model model = spec.model ? *spec.model : require_pretrained_model(game_);
+  if (!spec.model) {
+    choose_game(exactly(game_), {{"the pretrained model", model.game, true}},
+                resources_.source.warn);
+  }
+  const int stones = std::min(spec.table_stones, game_.total_stones());
+  std::shared_ptr<const EndgameTable>& table = tables_[stones];
+  if (stones > 0 && !table) table = make_table(game_.rules, stones, resources_);
+  return network_player(spec.label, std::make_shared<Network>(model), budget, table);
+}
+
+}  // namespace kalaha

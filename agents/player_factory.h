@@ -1,0 +1,31 @@
+// Turns named agents into players for one game.
+#pragma once
+
+#include <map>
+
+#include "agents/agent_spec.h"
+#include "agents/solver.h"
+
+namespace kalaha {
+
+/// Players from one factory share their endgame tables and their solver.
+class PlayerFactory {
+ public:
+  PlayerFactory(const Game& game, SolverResources resources)
+      : game_(game), resources_(std::move(resources)) {}
+
+  /// May build an endgame table. Throws InputError if there is no such player for the game.
+  Player prepare(const AgentSpec& spec);
+  std::vector<Player> prepare(const std::vector<AgentSpec>& specs);
+
+ private:
+  Player prepare_network(const AgentSpec& spec, Budget budget);
+  Player prepare_unhandicapped(const AgentSpec& spec, Budget budget);
+
+  Game game_;
+  SolverResources resources_;
+  std::shared_ptr<Solver> solver_;
+  std::map<int, std::shared_ptr<const EndgameTable>> tables_;
+};
+
+}  // namespace kalaha

@@ -1,0 +1,37 @@
+// Keeps endgame tables on disk, one checksummed file for each number of stones in play.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "env/rules.h"
+#include "support/files.h"
+#include "support/notify.h"
+
+namespace kalaha {
+
+class TableCache {
+ public:
+  /// With an empty `cache`, nothing is loaded or saved.
+  TableCache(const Rules& rules, const Path& cache, Notify warn);
+
+  /// Fills `level` from its file if that is whole and for these rules; otherwise calls `build` and
+  /// saves the result. Waits for another process that is building the same table. Trouble with the
+  /// cache is only ever a warning.
+  void load_or_build(int stones, std::span<char> level, const std::function<void()>& build);
+
+ private:
+  Path file(int stones) const;
+  std::string header(int stones, std::span<const char> level) const;
+  bool load(int stones, std::span<char> level) const;
+  Descriptor wait_for_lock() const;
+  /// Runs `write`; after its first failure the cache is only read.
+  void try_writing(const std::function<void()>& write);
+
+  Rules rules_;
+  Path folder_;
+  Notify warn_;
+  bool writable_;
+};
+
+}  // namespace kalaha

@@ -1,0 +1,131 @@
+#include "models/model.h"
+
+#include <cmath>
+#include <cstring>
+#include <span>
+
+#include "models/pretrained_files.h"
+#include "support/numbers.h"
+#include "support/tensor_file.h"
+#include "support/text.h"
+
+namespace kalaha {
+namespace {
+
+constexpr FileFormat kModelFormat = {"kalaha-model", 1};
+constexpr uint64_t kMaxModelBytes = uint64_t{512} << 20;
+
+std::vector<int64_t> stored_shape(const Parameter& parameter) {
+  if (parameter.name.ends_with(".bias")) return {parameter.columns};
+  return {parameter.rows, parameter.columns};
+}
+
+float initial_spread(const Parameter& parameter) {
+  if (parameter.name.ends_with(".bias")) return 0;
+  if (parameter.name.starts_with("embedding.")) return 0.1F;
+  // Each block starts close to doing nothing, and the head close to saying nothing.
+  const float gain = parameter.name.ends_with(".in.weight") ? 1.0F : 0.2F;
+  return gain / std::sqrt(static_cast<float>(parameter.rows));
+}
+
+NetworkShape read_shape(const TensorFile& file) {
+  NetworkShape shape;
+  shape.width =
+      in_context("width", [&] { return parse_int(file.text("width"), kWidthStep, kMaxWidth); });
+  shape.blocks =
+      in_context("blocks", [&] { return parse_int(file.text("blocks"), 0, kMaxBlocks); });
+  shape.value = static_cast<ValueKind>(parse_choice(file.text("value"), value_kind_names()));
+  if (shape.width % kWidthStep != 0)
+    throw InputError("its width is not a multiple of {}", kWidthStep);
+  return shape;
+}
+
+}  // namespace
+
+Model initial_model(const Game& game, const NetworkShape& shape, Random random) {
+  Model model = {game, shape, {}};
+  for (const Parameter& parameter : parameters_of(game, shape)) {
+    const float spread = initial_spread(parameter);
+    for (size_t i = 0; i < parameter.size(); ++i) model.weights.push_back(spread * random.normal());
+  }
+  return model;
+}
+
+Model with_stones(const Model& model, int stones) {
+  Model adapted = {{model.game.rules, stones}, model.shape, {}, model.games};
+  const Encoder from(model.game, model.shape.value);
+  const Encoder to(adapted.game, model.shape.value);
+  const auto row = [&](int index) {
+    return model.weights.begin() + ptrdiff_t{index} * model.shape.width;
+  };
+  for (int input = 0; input < to.inputs(); ++input) {
+    for (int value = 0; value < to.first_row(input + 1) - to.first_row(input); ++value) {
+      const int source =
+          std::clamp(from.first_row(input) + value - to.zero_of(input) + from.zero_of(input),
+                     from.first_row(input), from.first_row(input + 1) - 1);
+      adapted.weights.insert(adapted.weights.end(), row(source), row(source + 1));
+    }
+  }
+  adapted.weights.insert(adapted.weights.end(), row(from.rows()), model.weights.end());
+  return adapted;
+}
+
+std::string serialize(const Model& model) {
+  TensorFile file;
+  file.metadata = {{"game", to_string(model.game)},
+                   {"width", std::to_string(model.shape.width)},
+                   {"blocks", std::to_string(model.shape.blocks)},
+                   {"value", value_kind_names()[size_t(model.shape.value)]},
+                   {"games", std::to_string(model.games)}};
+  for (const Parameter& parameter : parameters_of(model.game, model.shape)) {
+    const auto weights = std::span(model.weights).subspan(parameter.offset, parameter.size());
+    file.tensors[parameter.name] = {"F32", stored_shape(parameter), bytes_of(weights)};
+  }
+  std::string header;
+  std::string bytes;
+  for (const std::string_view part : serialize(file, kModelFormat, header)) bytes += part;
+  return bytes;
+}
+
+Model parse_model(std::string_view bytes) {
+  const TensorFile file = parse_tensor_file(bytes, kModelFormat);
+  Model model = {parse_game(file.text("game")),
+                 read_shape(file),
+                 {},
+                 parse_integer(file.text("games"), 0, INT64_MAX)};
+  for (const Parameter& parameter : parameters_of(model.game, model.shape)) {
+    const TensorView& tensor = file.tensor(parameter.name);
+    if (tensor.dtype != "F32" || tensor.shape != stored_shape(parameter) ||
+        tensor.bytes.size() != parameter.size() * sizeof(float)) {
+      throw InputError("its tensor '{}' does not fit the network's shape", parameter.name);
+    }
+    model.weights.resize(parameter.offset + parameter.size());
+    std::memcpy(&model.weights[parameter.offset], tensor.bytes.data(), tensor.bytes.size());
+  }
+  for (const float weight : model.weights) {
+    if (!std::isfinite(weight)) throw InputError("it holds weights that are not finite");
+  }
+  return model;
+}
+
+Model load_model(const Path& path) {
+  const Path file = is_folder(path) ? path / kModelFileName : path;
+  const std::string bytes = read_file(file, kMaxModelBytes);
+  return in_context("cannot use the model " + show(file), [&] { return parse_model(bytes); });
+}
+
+std::optional<Model> pretrained_model(const Rules& rules) {
+  for (const auto& [name, bytes] : pretrained_files()) {
+    if (Model model = parse_model(bytes); model.game.rules == rules) return model;
+  }
+  return std::nullopt;
+}
+
+Model require_pretrained_model(const Game& game) {
+  std::optional<Model> model = pretrained_model(game.rules);
+  if (!model)
+    throw InputError("no pretrained model ships for {}; `kalaha train` makes one", to_string(game));
+  return std::move(*model);
+}
+
+}  // namespace kalaha

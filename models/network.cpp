@@ -1,0 +1,220 @@
+#include "models/network.h"
+
+#include <Eigen/Core>
+#include <cmath>
+
+namespace kalaha {
+namespace {
+
+// The layers are small, so a general matrix product would spend much of its time packing its
+// operands, and would round differently from one batch size to the next. Here the weights are
+// packed once, and every position goes through the same sums in the same order.
+
+#ifdef EIGEN_VECTORIZE_AVX512
+constexpr int kLanes = 16;
+#elif defined(EIGEN_VECTORIZE_AVX)
+constexpr int kLanes = 8;
+#else
+constexpr int kLanes = 4;
+#endif
+/// Vectors of outputs whose sums fit in the registers together, for each position of a tile.
+constexpr int kPanel = kLanes == 8 ? 2 : 4;
+constexpr int kTile = 4;
+/// Positions that pass through a layer together, while its weights are in the nearest cache.
+constexpr int kGroup = 32;
+
+using Lanes = Eigen::Array<float, kLanes, 1>;
+using Vectors = std::vector<Lanes>;
+
+float& scalar_at(Vectors& vectors, int index) { return vectors[index / kLanes][index % kLanes]; }
+
+enum class Start : uint8_t { kFromBias, kFromOutput };
+
+class Dense {
+ public:
+  /// `weights` has a row for each input. `bias` may be null.
+  Dense(const float* weights, const float* bias, int inputs, int outputs)
+      : inputs_(inputs),
+        vectors_((outputs + kLanes - 1) / kLanes),
+        weights_(size_t(inputs) * size_t(vectors_), Lanes::Zero()),
+        bias_(vectors_, Lanes::Zero()) {
+    for (int first = 0; first < vectors_; first += panel_at(first)) {
+      const int panel = panel_at(first);
+      const int count = std::min(panel * kLanes, outputs - first * kLanes);
+      for (int input = 0; input < inputs; ++input) {
+        const int row = input * outputs + first * kLanes;
+        std::copy_n(weights + row, count, weights_[first * inputs + input * panel].data());
+      }
+    }
+    if (bias != nullptr) std::copy_n(bias, outputs, bias_[0].data());
+  }
+
+  int vectors() const { return vectors_; }
+
+  /// `rows` is a multiple of kTile.
+  template <Start kStart>
+  void apply(const Vectors& input, Vectors& output, int rows) const {
+    for (int first = 0; first < vectors_; first += panel_at(first)) {
+      for (int row = 0; row < rows; row += kTile) {
+        const float* in = input[row * inputs_ / kLanes].data();
+        Lanes* out = &output[row * vectors_ + first];
+        switch (panel_at(first)) {
+          case 4:
+            multiply<4, kStart>(first, in, out);
+            break;
+          case 2:
+            multiply<2, kStart>(first, in, out);
+            break;
+          default:
+            multiply<1, kStart>(first, in, out);
+        }
+      }
+    }
+  }
+
+ private:
+  int panel_at(int first) const {
+    return static_cast<int>(std::bit_floor(unsigned(std::min(kPanel, vectors_ - first))));
+  }
+
+  template <int kVectors, Start kStart>
+  [[gnu::flatten]] void multiply(int first, const float* input, Lanes* output) const {
+    std::array<std::array<Lanes, kVectors>, kTile> sums;
+    for (int row = 0; row < kTile; ++row) {
+      for (int v = 0; v < kVectors; ++v) {
+        sums[row][v] = kStart == Start::kFromBias ? bias_[first + v] : output[row * vectors_ + v];
+      }
+    }
+    const Lanes* weights = &weights_[first * inputs_];
+    for (int i = 0; i < inputs_; ++i, weights += kVectors) {
+      for (int row = 0; row < kTile; ++row) {
+        for (int v = 0; v < kVectors; ++v) sums[row][v] += weights[v] * input[row * inputs_ + i];
+      }
+    }
+    for (int row = 0; row < kTile; ++row) {
+      for (int v = 0; v < kVectors; ++v) output[row * vectors_ + v] = sums[row][v];
+    }
+  }
+
+  int inputs_;
+  int vectors_;
+  Vectors weights_;  ///< Panel by panel, and within a panel input by input.
+  Vectors bias_;
+};
+
+class Embedding {
+ public:
+  /// Folds the slopes into the table.
+  Embedding(const Encoder& encoder, const float* table, const float* slopes, int width)
+      : encoder_(encoder),
+        vectors_(width / kLanes),
+        table_(size_t(encoder.rows()) * size_t(vectors_)) {
+    for (int input = 0; input < encoder.inputs(); ++input) {
+      for (int row = encoder.first_row(input); row < encoder.first_row(input + 1); ++row) {
+        const float factor = encoder.slope_factor(input, row - encoder.first_row(input));
+        for (int v = 0; v < vectors_; ++v) {
+          table_[row * vectors_ + v] = Lanes::Map(&table[row * width + v * kLanes]) +
+                                       factor * Lanes::Map(&slopes[input * width + v * kLanes]);
+        }
+      }
+    }
+  }
+
+  [[gnu::flatten]] void apply(Position position, Lanes* output) const {
+    Encoder::Values rows;
+    encoder_.encode(position, rows);
+    for (int i = 0; i < encoder_.inputs(); ++i)
+      rows[i] = (rows[i] + encoder_.first_row(i)) * vectors_;
+    int first = 0;
+    for (; first + 4 <= vectors_; first += 4) add_rows<4>(rows, first, output);
+    for (; first < vectors_; ++first) add_rows<1>(rows, first, output);
+  }
+
+ private:
+  template <int kVectors>
+  void add_rows(const Encoder::Values& rows, int first, Lanes* output) const {
+    std::array<Lanes, kVectors> sums;
+    for (Lanes& sum : sums) sum.setZero();
+    for (int i = 0; i < encoder_.inputs(); ++i) {
+      for (int v = 0; v < kVectors; ++v) sums[v] += table_[rows[i] + first + v];
+    }
+    for (int v = 0; v < kVectors; ++v) output[first + v] = sums[v];
+  }
+
+  Encoder encoder_;
+  int vectors_;
+  Vectors table_;
+};
+
+struct Block {
+  Dense in;
+  Dense out;
+};
+
+/// Weights that are finite can still overflow, and the search must never see a NaN.
+float tame(float number) { return std::abs(number) < 1e4F ? number : 0; }
+
+}  // namespace
+
+struct Network::Layers {
+  Embedding embedding;
+  std::vector<Block> blocks;
+  Dense head;
+};
+
+Network::Network(const Model& model) : rules_(model.game.rules), shape_(model.shape) {
+  const std::vector<Parameter> parameters = parameters_of(model.game, model.shape);
+  const auto at = [&](size_t index) { return &model.weights[parameters[index].offset]; };
+  const int width = shape_.width;
+  std::vector<Block> blocks;
+  size_t next = 2;
+  for (int i = 0; i < shape_.blocks; ++i, next += 3) {
+    blocks.push_back({Dense(at(next), at(next + 1), width, 2 * width),
+                      Dense(at(next + 2), nullptr, width, width)});
+  }
+  layers_ = std::make_unique<Layers>(
+      Layers{Embedding(Encoder(model.game, shape_.value), at(0), at(1), width), std::move(blocks),
+             Dense(at(next), at(next + 1), width, rules_.pits() + 1)});
+}
+
+Network::~Network() = default;
+
+void Network::evaluate(std::span<const Position> positions,
+                       std::span<Prediction> predictions) const {
+  const int vectors = shape_.width / kLanes;
+  thread_local std::array<Vectors, 3> scratch;
+  for (Vectors& buffer : scratch)
+    buffer.resize(size_t(2 * kGroup) * size_t(vectors), Lanes::Zero());
+  Vectors& hidden = scratch[0];
+  Vectors& wide = scratch[1];
+  Vectors& gated = scratch[2];
+
+  for (size_t first = 0; first < positions.size(); first += kGroup) {
+    const int count = static_cast<int>(std::min<size_t>(kGroup, positions.size() - first));
+    const int rows = (count + kTile - 1) / kTile * kTile;
+    for (int row = 0; row < rows; ++row) {
+      layers_->embedding.apply(positions[first + std::min(row, count - 1)], &hidden[row * vectors]);
+    }
+    for (const Block& block : layers_->blocks) {
+      block.in.apply<Start::kFromBias>(hidden, wide, rows);
+      for (int row = 0; row < rows; ++row) {
+        for (int v = 0; v < vectors; ++v) {
+          gated[row * vectors + v] =
+              wide[2 * row * vectors + v].max(0.0F) * wide[(2 * row + 1) * vectors + v];
+        }
+      }
+      block.out.apply<Start::kFromOutput>(gated, hidden, rows);
+    }
+    layers_->head.apply<Start::kFromBias>(hidden, wide, rows);
+    for (int row = 0; row < count; ++row) {
+      const int start = row * layers_->head.vectors() * kLanes;
+      Prediction& prediction = predictions[first + row] = {};
+      for (int pit = 0; pit < rules_.pits(); ++pit) {
+        prediction.logits[pit] = tame(scalar_at(wide, start + pit));
+      }
+      prediction.value = tame(kValueScale * scalar_at(wide, start + rules_.pits()));
+    }
+  }
+}
+
+}  // namespace kalaha

@@ -1,0 +1,44 @@
+#include "models/shape.h"
+
+#include <fmt/format.h>
+
+namespace kalaha {
+
+Encoder::Encoder(const Game& game, ValueKind value)
+    : rules_(game.rules),
+      total_(game.total_stones()),
+      inputs_(4 * game.rules.pits() + int(value == ValueKind::kOutcome)) {
+  for (int input = 0; input < inputs_; ++input) {
+    int largest = 2 * total_;
+    if (input < 4 * rules_.pits()) largest = kLargestCapture;
+    if (input < 2 * rules_.pits()) largest = total_;
+    first_rows_[input + 1] = first_rows_[input] + largest + 1;
+  }
+}
+
+std::vector<Parameter> parameters_of(const Game& game, const NetworkShape& shape) {
+  std::vector<Parameter> parameters;
+  size_t offset = 0;
+  const auto add = [&](std::string name, int rows, int columns) {
+    parameters.push_back({std::move(name), rows, columns, offset});
+    offset += parameters.back().size();
+  };
+  const Encoder encoder(game, shape.value);
+  add("embedding.table", encoder.rows(), shape.width);
+  add("embedding.slope", encoder.inputs(), shape.width);
+  for (int block = 0; block < shape.blocks; ++block) {
+    add(fmt::format("blocks.{}.in.weight", block), shape.width, 2 * shape.width);
+    add(fmt::format("blocks.{}.in.bias", block), 1, 2 * shape.width);
+    add(fmt::format("blocks.{}.out.weight", block), shape.width, shape.width);
+  }
+  add("head.weight", shape.width, game.rules.pits() + 1);
+  add("head.bias", 1, game.rules.pits() + 1);
+  return parameters;
+}
+
+size_t count_weights(const Game& game, const NetworkShape& shape) {
+  const Parameter last = parameters_of(game, shape).back();
+  return last.offset + last.size();
+}
+
+}  // namespace kalaha
