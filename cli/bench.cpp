@@ -1,0 +1,59 @@
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "training/benchmark.h"
+
+namespace kalaha {
+namespace {
+
+/// Self-play's speed depends a little on how well the network plays, so a trained one is used.
+Model model_to_time(const Invocation& call, const std::string& path) {
+  if (!path.empty()) {
+    Model model = load_model(path);
+    call.game({{{"the model " + show(path), model.game, true}}});
+    return model;
+  }
+  const Game game = call.game();
+  const NetworkShape shape = default_config().network;
+  const std::optional<Model> shipped = pretrained_model(game.rules);
+  if (shipped && shipped->game == game && shipped->shape == shape) return *shipped;
+  return initial_model(game, shape, Random(call.seed()));
+}
+
+}  // namespace
+
+int run_bench(Invocation& call) {
+  double seconds = 1;
+  std::string path;
+  call.arguments.option("--time", "TIME", "Time for each stage (1s)",
+                        [&](const std::string& text) { seconds = parse_duration(text); });
+  call.arguments.option("--model", "MODEL", "The network to time (one of the default size)", path);
+  call.arguments.parse();
+  if (call.make_learner == nullptr && trainer_is_installed()) throw HandOver();
+
+  const Model model = model_to_time(call, path);
+  const Benchmark benchmark(parse_config("", "", call.assignments()), model, seconds);
+  Json result = {{"game", to_string(model.game)}};
+  const auto report = [&](const char* key, const char* label, std::optional<double> rate) {
+    result[key] = rate ? Json(std::llround(*rate)) : Json();
+    if (!call.json)
+      print_line(fmt::format("  {:<38}{:>15}", label,
+                             rate ? with_commas(std::llround(*rate)) : "no LibTorch"));
+  };
+  if (!call.json) {
+    print_line(fmt::format("One thread, a second ({}; {} blocks of {}):", to_string(model.game),
+                           model.shape.blocks, model.shape.width));
+  }
+  report("env_steps", "random moves, batch environment", benchmark.batch_environment());
+  report("env_steps_scalar", "random moves, one position at a time",
+         benchmark.scalar_environment());
+  report("evaluations", "network evaluations", benchmark.evaluations());
+  result["evaluations_float"] = result["evaluations"];  // Self-play uses the float network.
+  report("simulations", "self-play simulations", benchmark.simulations());
+  report("train_samples", "training samples",
+         call.make_learner != nullptr ? std::optional(benchmark.training_samples(call.make_learner))
+                                      : std::nullopt);
+  if (call.json) print_json(result);
+  return 0;
+}
+
+}  // namespace kalaha

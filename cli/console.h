@@ -1,0 +1,45 @@
+// The terminal: results to standard output, all else to standard error, and lines from the user.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/stopwatch.h"
+
+namespace kalaha {
+
+/// These write at once, so a program at the other end of a pipe never waits.
+void print_text(std::string_view text);
+void print_line(std::string_view line = "");
+void note(std::string_view line);
+void warn(const std::string& message);
+
+/// On a terminal, one line that is rewritten in place. Elsewhere, a plain line every few seconds.
+/// Work that ends quickly shows nothing.
+void show_progress(const std::string& line);
+void clear_progress();
+
+bool input_is_terminal();
+
+/// The first row holds the headings. `alignment` has an `l` or an `r` for each column.
+void print_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
+
+/// Reads standard input a line at a time, without waiting for more than that line.
+class LineReader {
+ public:
+  /// Decoded as `decode_text` does. Nothing at the end of input. A line past the limit on length
+  /// is cut just after the limit.
+  std::optional<std::string> next();
+
+ private:
+  void read_more();
+
+  std::string unread_;
+  bool started_ = false;
+  bool ended_ = false;
+  bool skipping_ = false;
+  bool after_return_ = false;
+};
+
+}  // namespace kalaha

@@ -1,0 +1,161 @@
+// From the command line to a command, and from an exception to an exit status.
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "support/interrupt.h"
+#include "support/machine.h"
+#include "support/text.h"
+
+namespace kalaha {
+namespace {
+
+struct Command {
+  const char* name;
+  int (*run)(Invocation&);
+  const char* summary;
+  const char* examples;
+};
+
+constexpr std::array<Command, 15> kCommands = {{
+    {"train", run_train, "Train a network by self-play, or go on with a run",
+     "train configs/quick.yaml --out runs/first\ntrain --resume runs/first --set stop.time=10m"},
+    {"eval", run_eval, "Measure an agent against baselines, or on solved positions",
+     "eval runs/first --against minimax:6 --games 1000\neval runs/first:0 --suite suite.tsv\n"
+     "eval runs/second --against runs/first --sprt"},
+    {"tournament", run_tournament, "Play all against all, with ratings",
+     "tournament pretrained minimax:6 mcts:1000 greedy\ntournament configs/tournament.yaml"},
+    {"export", run_export, "Write a model to a file of its own",
+     "export runs/first --out first.safetensors"},
+    {"play", run_play, "Play against an agent in the terminal",
+     "play --level 5\nplay runs/first --seat second"},
+    {"analyze", run_analyze, "Show an agent's move and its view of each move",
+     "analyze 4,4,0,5,5,5,1,4,4,4,4,4,4,0 --agent minimax:10\nanalyze - --agent runs/first --json "
+     "< positions.txt"},
+    {"solve", run_solve, "Find exact values", "solve --stones 3\nsolve --rules kalah --best-only"},
+    {"certify", run_certify, "Find the worst result that any opponent can force on an agent",
+     "certify minimax:4 --seat first --save line.tsv"},
+    {"suite", run_suite, "Write solved positions", "suite --positions 300 --out suite.tsv"},
+    {"replay", run_replay, "Show a saved game move by move", "replay games.tsv --game 3"},
+    {"review", run_review, "Show what each move of a game cost, and where it turned",
+     "review games.tsv --game 3\nreview --moves 3,6,2,1 --stones 3"},
+    {"report", run_report, "Write the HTML report of one run, or of several side by side",
+     "report runs/first runs/second --out compare.html"},
+    {"config", run_config, "Print a commented config with every key",
+     "config --rules kalah > mine.yaml"},
+    {"perft", run_perft, "Count the move sequences of each length", "perft 10 --rules kalah"},
+    {"bench", run_bench, "Measure this machine's speed, stage by stage", "bench --json"},
+}};
+
+void print_overview() {
+  print_line(
+      "kalaha: self-play training, exact solving and tournaments for the board game Kalaha\n");
+  print_line("Usage: kalaha COMMAND [OPTIONS]\n");
+  for (const Command& command : kCommands)
+    print_line(fmt::format("  {:<12}{}", command.name, command.summary));
+  print_line("\n`kalaha COMMAND --help` gives its options and examples. For example:");
+  print_line("  kalaha train configs/quick.yaml");
+}
+
+const Command& find_command(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Command& command : kCommands) {
+    if (name == command.name) return command;
+    names.emplace_back(command.name);
+  }
+  if (name.starts_with('-'))
+    throw InputError("options such as {} go after the command (see kalaha --help)", quote(name));
+  throw InputError("unknown command {}; the nearest is {} (see kalaha --help)", quote(name),
+                   nearest(name, names));
+}
+
+int run_command(std::vector<std::string> words, MakeLearner make_learner) {
+  if (words.empty()) throw InputError("no command given (see kalaha --help)");
+  if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    print_overview();
+    return 0;
+  }
+  if (words[0] == "--version") {
+    print_line("kalaha " KALAHA_VERSION);
+    return 0;
+  }
+  const Command& command = find_command(words[0]);
+  Arguments arguments(command.name, command.summary, command.examples,
+                      {words.begin() + 1, words.end()});
+  Invocation call(arguments, make_learner);
+  return command.run(call);
+}
+
+void mask_stop_signals(int how) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  sigprocmask(how, &signals, nullptr);
+}
+
+void handle_signals() {
+  struct sigaction action = {};
+  action.sa_handler = [](int /*signal*/) { stop_requested = true; };
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  // Past a limit on file size, a write then fails with a message, as on a full disk.
+  action.sa_handler = SIG_IGN;
+  sigaction(SIGXFSZ, &action, nullptr);
+  mask_stop_signals(SIG_UNBLOCK);
+}
+
+Path trainer_path() { return executable_path().parent_path() / "kalaha-train"; }
+
+[[noreturn]] void hand_over(char** argv) {
+  if (!trainer_is_installed())
+    throw RunError("this build cannot train: it was made without LibTorch");
+  // Blocked until the trainer has loaded LibTorch and can answer them.
+  mask_stop_signals(SIG_BLOCK);
+  throw_if_interrupted();
+  // The libraries under LibTorch size their thread pools as they load. The thread budget is ours.
+  for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"})
+    setenv(name, "1", 1);
+  execv(trainer_path().c_str(), argv);
+  const std::string reason = system_reason();
+  throw RunError("cannot start {}: {}", show(trainer_path()), reason);
+}
+
+int fail(std::string_view message, int status) {
+  for (const std::string_view line : words(message, "\n")) note(fmt::format("kalaha: {}", line));
+  return status;
+}
+
+}  // namespace
+
+bool trainer_is_installed() { return path_exists(trainer_path()); }
+
+int dispatch(int argc, char** argv, MakeLearner make_learner) {
+  handle_signals();
+  try {
+    try {
+      const int status = run_command({argv + std::min(argc, 1), argv + argc}, make_learner);
+      clear_progress();
+      return status;
+    } catch (const HandOver&) {
+      hand_over(argv);
+    }
+  } catch (const HelpShown&) {
+    return 0;
+  } catch (const InputError& error) {
+    return fail(error.what(), 2);
+  } catch (const Interrupted& error) {
+    return fail(error.what(), 130);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", 1);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 1);
+  }
+}
+
+}  // namespace kalaha

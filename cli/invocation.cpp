@@ -1,0 +1,75 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "support/machine.h"
+#include "support/numbers.h"
+
+namespace kalaha {
+
+Invocation::Invocation(Arguments& command_arguments, MakeLearner learner_factory)
+    : arguments(command_arguments), make_learner(learner_factory) {
+  arguments.option(
+      "--rules", "RULES",
+      "kalaha, kalah, kalah-empty-capture, or switches such as capture=both,leftovers=owner",
+      [this](const std::string& text) { game_options.switches = parse_switches(text); });
+  arguments.option(
+      "--pits", "N", "Pits a side, 1 to 7 (6, or as the model or file says)",
+      [this](const std::string& text) { game_options.pits = parse_int(text, 1, kMaxPits); });
+  arguments.option("--stones", "N", "Stones a pit, 1 to 12 (4, or as the model or file says)",
+                   [this](const std::string& text) {
+                     game_options.stones = parse_int(text, 1, kMaxStonesPerPit);
+                   });
+  arguments.option("--seed", "N", "Decides all that is random", [this](const std::string& text) {
+    seed_option = parse_integer(text, 0, INT64_MAX);
+  });
+  arguments.option("--threads", "N", "Threads to use (auto: all)", [this](const std::string& text) {
+    threads_option = text == "auto" ? 0 : parse_int(text, 1, kMaxThreads);
+  });
+  arguments.flag("--json", json, "Print one JSON object a line");
+}
+
+void Invocation::add_memory_option() {
+  memory = std::min(memory, available_memory() / 2);
+  arguments.option("--memory", "SIZE", "Memory budget for exact play (1536MB)",
+                   [this](const std::string& text) {
+                     memory = parse_size(text);
+                     if (memory > available_memory()) {
+                       throw InputError("{} is more than the {} that this machine has",
+                                        format_size(memory), format_size(available_memory()));
+                     }
+                   });
+}
+
+void Invocation::add_table_option() {
+  arguments.option(
+      "--table", "STONES", "Size of the endgame table (chosen to suit the work)",
+      [this](const std::string& text) { table_stones = parse_int(text, 0, kMaxStones); });
+}
+
+Game Invocation::game(std::initializer_list<std::vector<GameCarrier>> sources) const {
+  std::vector<GameCarrier> carriers;
+  for (const auto& source : sources) carriers.insert(carriers.end(), source.begin(), source.end());
+  return choose_game(game_options, carriers, warn);
+}
+
+ThreadPool& Invocation::pool() {
+  const int threads = threads_option.value_or(0);
+  return pool_ ? *pool_ : pool_.emplace(threads > 0 ? threads : available_threads());
+}
+
+SolverResources Invocation::resources() {
+  return {&pool(), memory, table_stones, {cache_folder(), warn, show_progress}};
+}
+
+std::vector<std::string> Invocation::assignments(const std::vector<std::string>& settings) const {
+  std::vector<std::string> list;
+  if (game_options.switches) list.push_back("game.rules=" + to_string(*game_options.switches));
+  if (game_options.pits) list.push_back(fmt::format("game.pits={}", *game_options.pits));
+  if (game_options.stones) list.push_back(fmt::format("game.stones={}", *game_options.stones));
+  if (seed_option) list.push_back(fmt::format("seed={}", *seed_option));
+  if (threads_option)
+    list.push_back("threads=" + (*threads_option > 0 ? std::to_string(*threads_option) : "auto"));
+  list.insert(list.end(), settings.begin(), settings.end());
+  return list;
+}
+
+}  // namespace kalaha

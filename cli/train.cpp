@@ -1,0 +1,175 @@
+#include <csignal>
+#include <ctime>
+
+#include "cli/match_view.h"
+#include "support/interrupt.h"
+#include "support/machine.h"
+#include "support/numbers.h"
+#include "support/text.h"
+#include "support/yaml_tree.h"
+#include "training/trainer.h"
+
+namespace kalaha {
+namespace {
+
+/// The closing matches are this many times as long as those during the run.
+constexpr int kClosingMatchFactor = 4;
+
+Path new_run_folder(const Path& config_file) {
+  const std::time_t now = std::time(nullptr);
+  std::array<char, 32> stamp{};
+  const size_t length =
+      std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", std::localtime(&now));
+  std::string stem = config_file.stem().string();
+  std::replace(stem.begin(), stem.end(), ':', '-');
+  const std::string base = fmt::format("runs/{}-{}", stem, std::string_view(stamp.data(), length));
+  Path folder = base;
+  for (int copy = 2; path_exists(folder); ++copy) folder = fmt::format("{}-{}", base, copy);
+  return folder;
+}
+
+/// How the user started this program, for commands that they can paste.
+std::string launcher() {
+  const char* script = std::getenv("KALAHA_LAUNCHER");
+  return script != nullptr ? shell_word(script) : "kalaha";
+}
+
+/// A path that cannot be taken for an option or for a built-in agent.
+std::string path_word(const Path& path) {
+  return shell_word(path.has_parent_path() && !path.string().starts_with('-')
+                        ? path.string()
+                        : "./" + path.string());
+}
+
+std::string progress_line(const RunState& state, const Metrics& latest) {
+  const Progress& progress = state.progress;
+  const double fraction = schedule_fraction(state);
+  std::string line = fmt::format("{} games", abbreviate(double(progress.games)));
+  if (const auto rate = latest.find("games_per_second"))
+    line += fmt::format(" {}/s", abbreviate(*rate));
+  if (fraction > 0) {
+    line += fmt::format(" | {} left", format_duration((progress.seconds - progress.origin.seconds) *
+                                                      (1 - fraction) / fraction));
+  }
+  if (const auto policy = latest.find("policy_loss")) {
+    line +=
+        fmt::format(" | loss p {:.2f} v {:.1f}", *policy, latest.find("value_loss").value_or(0));
+  }
+  const auto score =
+      std::find_if(latest.values.rbegin(), latest.values.rend(),
+                   [](const auto& entry) { return entry.first.starts_with("score/"); });
+  if (score != latest.values.rend())
+    line += fmt::format(" | {:.0f}% vs {}", 100 * score->second, score->first.substr(6));
+  if (const auto blunders = latest.find("blunder_rate/network"))
+    line += fmt::format(" | blunders {}", percent(*blunders));
+  return line;
+}
+
+Json summary_json(const Trainer& trainer) {
+  const Progress& progress = trainer.state().progress;
+  return {{"games", progress.games},
+          {"positions", progress.positions},
+          {"simulations", progress.simulations},
+          {"seconds", json_number(progress.seconds)},
+          {"model", (trainer.folder().path() / kModelFileName).string()},
+          {"finished", progress.finished},
+          {"evaluation_seconds", json_number(progress.evaluation_seconds)},
+          {"peak_memory", peak_memory()}};
+}
+
+void print_summary(const Trainer& trainer, const Strength& strength) {
+  const Progress& progress = trainer.state().progress;
+  print_line(fmt::format("Trained on {} games ({} positions, {} simulations) in {}.\n",
+                         with_commas(progress.games), abbreviate(double(progress.positions)),
+                         abbreviate(double(progress.simulations)),
+                         format_duration(progress.seconds)));
+  const int simulations = trainer.state().config.evaluation.simulations;
+  if (!strength.matches.empty()) {
+    print_line(fmt::format("With {} simulations a move:", simulations));
+    print_matches(strength.players, strength.matches);
+    print_line();
+  }
+  if (strength.alone && strength.searching) {
+    print_line(fmt::format("Blunders in {} solved positions: {} alone, {} with {} simulations.\n",
+                           strength.alone->positions, percent(strength.alone->blunder_rate()),
+                           percent(strength.searching->blunder_rate()), simulations));
+  }
+  const std::string run = path_word(trainer.folder().path());
+  print_line(
+      fmt::format("Charts: {}\n\nTry next:", show(trainer.folder().path() / kReportFileName)));
+  print_line(fmt::format("  {} play {}", launcher(), run));
+  print_line(fmt::format("  {} eval {} --against minimax:10", launcher(), run));
+  print_line(fmt::format("  {} export {} --out my-model.safetensors", launcher(), run));
+  print_line(fmt::format("  {} train --resume {} --set stop.games={}", launcher(), run,
+                         std::max<int64_t>(1000, 3 * progress.games)));
+}
+
+int train(const Invocation& call, Trainer& trainer) {
+  const RunState& state = trainer.state();
+  const Path& folder = trainer.folder().path();
+  const std::string resume = fmt::format("{} train --resume {}", launcher(), path_word(folder));
+  if (state.progress.finished) {
+    note("This run has reached its limit. To extend it, raise stop.games or stop.time with --set.");
+  } else {
+    note(fmt::format(
+        "{} {} on {} thread{} ({}), in {}", state.progress.rounds > 0 ? "Resuming" : "Training",
+        to_string(state.config.game), thread_count(state.config),
+        thread_count(state.config) == 1 ? "" : "s", trainer.learner().device(), show(folder)));
+  }
+  bool finished = false;
+  try {
+    finished =
+        trainer.run([&](const Metrics& latest) { show_progress(progress_line(state, latest)); });
+  } catch (const RunError& error) {
+    const std::vector<Path> checkpoints = trainer.folder().checkpoints();
+    if (checkpoints.empty()) throw;
+    throw RunError("{}\nthe last good checkpoint, {}, is intact; once that is put right: {}",
+                   error.what(), show(checkpoints.back()), resume);
+  }
+  if (!finished) {
+    note(fmt::format("Saved at {} games. To go on:\n  {}", with_commas(state.progress.games),
+                     resume));
+    if (call.json) print_json(summary_json(trainer));
+    return 130;
+  }
+  const Strength strength = trainer.measure(kClosingMatchFactor * state.config.evaluation.games);
+  if (call.json) {
+    Json summary = summary_json(trainer);
+    summary["matches"] = matches_json(strength.players, strength.matches);
+    print_json(summary);
+  } else {
+    print_summary(trainer, strength);
+  }
+  return 0;
+}
+
+}  // namespace
+
+int run_train(Invocation& call) {
+  std::string config_file;
+  std::string out;
+  std::string resume;
+  std::vector<std::string> settings;
+  call.arguments.optional("CONFIG", config_file, "A YAML config; `kalaha config` prints every key");
+  call.arguments.option("--out", "DIR", "The run's folder (a new one under runs/)", out);
+  call.arguments.option("--resume", "DIR", "Go on with a stopped run, or extend a finished one",
+                        resume);
+  call.arguments.repeatable("--set", "KEY=VALUE", "Override a key of the config", settings);
+  call.arguments.parse();
+  if (resume.empty() == config_file.empty() || (!resume.empty() && !out.empty())) {
+    throw InputError("give a CONFIG, or else --resume DIR with no --out (see kalaha train --help)");
+  }
+  if (call.make_learner == nullptr) throw HandOver();
+
+  // In `train | tee`, Ctrl-C ends the reader first, and that must not end the run before it saves.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  const std::vector<std::string> assignments = call.assignments(settings);
+  if (!resume.empty())
+    return train(call, *Trainer::resume(resume, assignments, call.make_learner, warn));
+  const Config config = parse_config(read_file(config_file, kMaxYamlBytes), show(config_file),
+                                     assignments, FileChecks::kAll);
+  return train(call, *Trainer::start(config, out.empty() ? new_run_folder(config_file) : Path(out),
+                                     call.make_learner, warn));
+}
+
+}  // namespace kalaha

@@ -1,0 +1,41 @@
+// Certificates: the worst result that any opponent can force on an agent.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "agents/solver.h"
+#include "env/game_record.h"
+#include "evaluation/suite.h"
+
+namespace kalaha {
+
+struct CertifySettings {
+  int seat = 0;
+  double seconds = 0;  ///< 0 for no limit.
+  uint64_t memory = kDefaultMemoryBudget;
+  size_t failures_wanted = 0;  ///< Goes on after the first loss until so many lines are not won.
+  Notify progress = ignore_notice;
+};
+
+struct Certificate {
+  std::optional<int> worst;  ///< 1, 0 or -1 for the agent; nothing if a budget ran out first.
+  std::string exhausted;     ///< Which budget ran out: "time", "memory", or empty.
+  int64_t positions = 0;     ///< Distinct positions reached.
+  int64_t decisions = 0;     ///< Those in which the agent was asked for its move.
+  GameRecord line;           ///< A whole game with the worst result; no moves if that is unknown.
+  std::vector<GameRecord> failures;  ///< Lines that were not won, up to where they were decided.
+};
+
+/// Follows the player's move against every reply. A line is decided when the stones in play can no
+/// longer change its result, or when the player's endgame table covers it. Throws InputError if the
+/// player's move is not a function of the position.
+Certificate certify(const Game& game, const Player& player, const CertifySettings& settings,
+                    ThreadPool& pool);
+
+/// For each of `failures`, the last position where the player in `seat` blundered, if it did.
+/// Gives what it has after `seconds`, unless that is 0.
+Suite find_mistakes(const std::vector<GameRecord>& failures, int seat, Solver& solver,
+                    double seconds, ThreadPool& pool);
+
+}  // namespace kalaha

@@ -1,0 +1,138 @@
+#include "evaluation/suite.h"
+
+#include <algorithm>
+
+#include "env/notation.h"
+#include "support/interrupt.h"
+#include "support/numbers.h"
+#include "support/text.h"
+
+namespace kalaha {
+namespace {
+
+int parse_move_value(Position position, int pit, std::string_view text) {
+  if (!legal_moves(position).contains(pit)) {
+    if (lower(text) != "x")
+      throw InputError("the pit is empty, so expected x, got {}", quote(text));
+    return 0;
+  }
+  return parse_int(text, -position.total_stones(), position.total_stones());
+}
+
+SolvedPosition parse_row(const Rules& rules, std::string_view row) {
+  const std::vector<std::string_view> fields = split_fields(without_comment(row));
+  const int pits = rules.pits();
+  const int numbers = 2 * pits + 2;
+  if (std::ssize(fields) != numbers + pits) {
+    throw InputError(
+        "expected a position of {} numbers and {} move values, but there are {} fields", numbers,
+        pits, fields.size());
+  }
+  SolvedPosition solved = {parse_position(rules, std::span(fields).first(numbers))};
+  if (solved.position.is_over()) throw InputError("the game is already over in this position");
+  for (int pit = 0; pit < pits; ++pit) {
+    solved.values[pit] = in_context(fmt::format("the value of pit {}", pit + 1), [&] {
+      return parse_move_value(solved.position, pit, fields[numbers + pit]);
+    });
+  }
+  return solved;
+}
+
+int worst_move(const SolvedPosition& solved) {
+  int worst = *legal_moves(solved.position);
+  for (const int pit : legal_moves(solved.position)) {
+    if (solved.values[pit] < solved.values[worst]) worst = pit;
+  }
+  return worst;
+}
+
+std::vector<Turn> answer_all(const Suite& suite, const Player& player, uint64_t seed,
+                             ThreadPool& pool, const Notify& progress) {
+  constexpr size_t kBatch = 64;
+  std::vector<Random> streams(suite.size());
+  std::vector<Turn> turns;
+  for (size_t i = 0; i < suite.size(); ++i) {
+    streams[i] = Random(seed, {i});
+    turns.push_back({suite[i].position, &streams[i]});
+  }
+  pool.run(static_cast<int>((turns.size() + kBatch - 1) / kBatch), [&](int batch, int worker) {
+    throw_if_interrupted();
+    const size_t first = batch * kBatch;
+    if (worker == 0) progress(fmt::format("{} of {} positions answered", first, turns.size()));
+    player.make()->choose(std::span(turns).subspan(first, std::min(kBatch, turns.size() - first)));
+  });
+  return turns;
+}
+
+}  // namespace
+
+int SolvedPosition::best_value() const {
+  int best = -kMaxStones;
+  for (const int pit : legal_moves(position)) best = std::max(best, values[pit]);
+  return best;
+}
+
+Suite parse_suite(const Rules& rules, const DataFile& file) {
+  Suite suite;
+  file.for_each_row([&](std::string_view row) { suite.push_back(parse_row(rules, row)); });
+  return suite;
+}
+
+std::string format_suite(const Game& game, const Suite& suite, std::string_view description) {
+  std::string text = data_file_header("suite", game);
+  text += fmt::format("# Exact final margins for the mover; x marks an empty pit. {}\n# position",
+                      description);
+  for (int pit = 1; pit <= game.rules.pits(); ++pit) text += fmt::format("\tpit {}", pit);
+  for (const SolvedPosition& solved : suite) {
+    text += "\n" + to_string(game.rules, solved.position);
+    for (int pit = 0; pit < game.rules.pits(); ++pit) {
+      text += legal_moves(solved.position).contains(pit) ? fmt::format("\t{}", solved.values[pit])
+                                                         : "\tx";
+    }
+  }
+  return text + "\n";
+}
+
+std::vector<Phase> phases_of(Phase range) {
+  const auto edge = [&](int third) {
+    return range.fewest + ((range.most - range.fewest + 1) * third + 2) / 3;
+  };
+  std::vector<Phase> phases;
+  for (int third = 0; third < 3; ++third) {
+    if (edge(third) < edge(third + 1)) phases.push_back({edge(third), edge(third + 1) - 1});
+  }
+  return phases;
+}
+
+SuiteScore score_suite(const Suite& suite, const Player& player, uint64_t seed, ThreadPool& pool,
+                       const Notify& progress) {
+  Phase range = {kMaxStones, 0};
+  for (const SolvedPosition& solved : suite) {
+    const int stones = solved.position.stones_in_play();
+    range = {std::min(range.fewest, stones), std::max(range.most, stones)};
+  }
+  SuiteScore score;
+  for (const Phase phase : phases_of(range)) score.by_phase.emplace_back(phase, Errors());
+
+  const std::vector<Turn> turns = answer_all(suite, player, seed, pool, progress);
+  for (size_t i = 0; i < suite.size(); ++i) {
+    const bool answered = turns[i].move != kNoMove;
+    const Mistake choice = {suite[i], answered ? turns[i].move : worst_move(suite[i])};
+    const bool blunder = suite[i].is_blunder(choice.move);
+    const auto phase = std::find_if(
+        score.by_phase.begin(), score.by_phase.end(),
+        [&](const auto& entry) { return suite[i].position.stones_in_play() <= entry.first.most; });
+    for (Errors* errors : {&score.total, &phase->second}) {
+      *errors = {errors->positions + 1, errors->blunders + int(blunder),
+                 errors->stones + choice.cost()};
+    }
+    if (blunder) score.blunders.push_back(choice);
+    score.faults += int(!answered);
+  }
+  std::erase_if(score.by_phase, [](const auto& entry) { return entry.second.positions == 0; });
+  std::stable_sort(score.blunders.begin(), score.blunders.end(),
+                   [](const Mistake& a, const Mistake& b) { return a.cost() > b.cost(); });
+  return score;
+}
+
+}  // namespace kalaha

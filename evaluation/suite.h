@@ -1,0 +1,61 @@
+// Suites: positions with the exact value of every move, and how often an agent gets them wrong.
+#pragma once
+
+#include <vector>
+
+#include "agents/agent.h"
+#include "env/data_file.h"
+#include "support/thread_pool.h"
+
+namespace kalaha {
+
+struct SolvedPosition {
+  Position position;
+  std::array<int, kMaxPits> values{};  ///< Final margins, for the legal moves.
+
+  int best_value() const;
+  /// Whether `pit` turns a win into a draw or a loss, or a draw into a loss.
+  bool is_blunder(int pit) const { return result_of(values[pit]) < result_of(best_value()); }
+};
+
+using Suite = std::vector<SolvedPosition>;
+
+/// Throws InputError, with the line, for a row that cannot be right.
+Suite parse_suite(const Rules& rules, const DataFile& file);
+std::string format_suite(const Game& game, const Suite& suite, std::string_view description);
+
+/// A range of stones in play, both ends included.
+struct Phase {
+  int fewest;
+  int most;
+};
+
+/// The range cut in three, endgame first. A range of fewer than three counts gives fewer parts.
+std::vector<Phase> phases_of(Phase range);
+
+struct Errors {
+  int positions = 0;
+  int blunders = 0;
+  int64_t stones = 0;  ///< The sum of what each move lost against the best.
+
+  double blunder_rate() const { return double(blunders) / positions; }
+  double stones_lost() const { return double(stones) / positions; }
+};
+
+struct Mistake {
+  SolvedPosition solved;
+  int move;
+  int cost() const { return solved.best_value() - solved.values[move]; }
+};
+
+struct SuiteScore {
+  Errors total;
+  std::vector<std::pair<Phase, Errors>> by_phase;
+  std::vector<Mistake> blunders;  ///< The costliest first.
+  int faults = 0;                 ///< Positions without an answer; each counts as the worst move.
+};
+
+SuiteScore score_suite(const Suite& suite, const Player& player, uint64_t seed, ThreadPool& pool,
+                       const Notify& progress = ignore_notice);
+
+}  // namespace kalaha

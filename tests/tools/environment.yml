@@ -1,0 +1,16 @@
+# The linters and outside programs that `./run test --all` installs from conda-forge.
+name: kalaha-tools
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools=22
+  - clang-22
+  - shellcheck=0.11
+  - ruff
+  - nodejs>=20
+  - python=3.12
+  - numpy
+  - safetensors
+  - tensorboard
+  - setuptools<81

@@ -1,0 +1,14 @@
+kalaha_library(kalaha_training
+  benchmark.cpp checkpoint.cpp config.cpp journal.cpp metrics.cpp monitor.cpp report.cpp
+  round.cpp run_folder.cpp run_state.cpp self_play.cpp tensorboard.cpp trainer.cpp)
+target_link_libraries(kalaha_training PUBLIC kalaha_evaluation PRIVATE nlohmann_json::nlohmann_json)
+
+# The scripts are joined in this order, so each comes after those that it imports.
+set(page report.html report.css dom.js series.js chart.js report.js)
+list(TRANSFORM page PREPEND ${PROJECT_SOURCE_DIR}/web/)
+kalaha_embed(training/web_files.h web_files ${page})
+
+if(Torch_FOUND)
+  kalaha_library(kalaha_learner torch_learner.cpp)
+  target_link_libraries(kalaha_learner PUBLIC kalaha_training PRIVATE ${TORCH_LIBRARIES})
+endif()

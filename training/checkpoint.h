@@ -1,0 +1,16 @@
+// A run's state on disk: a folder with a plain model file, and a file with all the rest.
+#pragma once
+
+#include "support/files.h"
+#include "training/run_state.h"
+
+namespace kalaha {
+
+constexpr std::string_view kStateFileName = "state.safetensors";
+
+void write_checkpoint(const Path& folder, const RunState& state);
+
+/// Throws InputError if either file is damaged, and NewerFormat if a later release wrote it.
+RunState read_checkpoint(const Path& folder);
+
+}  // namespace kalaha

@@ -1,0 +1,248 @@
+#include "training/config.h"
+
+#include "agents/agent_spec.h"
+#include "evaluation/match.h"
+#include "evaluation/suite.h"
+#include "support/machine.h"
+#include "support/numbers.h"
+#include "support/settings.h"
+#include "support/text.h"
+#include "training/replay.h"
+#include "training/self_play.h"
+
+namespace kalaha {
+namespace {
+
+constexpr bool kFixed = true;
+constexpr int64_t kMostGames = 1'000'000'000'000;
+
+Field rules_field(Rules& rules) {
+  return scalar_field(
+      "kalaha, kalah, kalah-empty-capture, or switches",
+      [&rules](std::string_view text) { rules = Rules(parse_switches(text), rules.pits()); },
+      [&rules] { return to_string(rules.switches()); });
+}
+
+Field pits_field(Rules& rules) {
+  return scalar_field(
+      fmt::format("integer, 1 to {}", kMaxPits),
+      [&rules](std::string_view text) {
+        rules = Rules(rules.switches(), parse_int(text, 1, kMaxPits));
+      },
+      [&rules] { return std::to_string(rules.pits()); });
+}
+
+Field width_field(int& width) {
+  const auto set = [&width](std::string_view text) {
+    const int value = parse_int(text, kWidthStep, kMaxWidth);
+    if (value % kWidthStep != 0)
+      throw InputError("expected a multiple of {}, got {}", kWidthStep, value);
+    width = value;
+  };
+  return scalar_field(fmt::format("multiple of {0}, {0} to {1}", kWidthStep, kMaxWidth), set,
+                      [&width] { return std::to_string(width); });
+}
+
+Field suite_field(std::string& suite) {
+  const auto set = [&suite](std::string_view text) {
+    suite = lower(text) == "auto" ? "auto" : text;
+  };
+  return or_word("none", suite, scalar_field("auto, a path", set, [&suite] { return suite; }));
+}
+
+Settings settings_of(Config& c) {
+  SearchSettings& search = c.selfplay.search;
+  return Settings({
+      {"game.rules", "kalaha", rules_field(c.game.rules),
+       "A preset, or switches such as capture=both,leftovers=owner.", kFixed},
+      {"game.pits", "6", pits_field(c.game.rules), "Pits a side.", kFixed},
+      {"game.stones", "4", integer_field(c.game.stones, 1, kMaxStonesPerPit),
+       "Stones a pit at the start.", kFixed},
+      {"seed", "1", integer_field(c.seed, 0, INT64_MAX), "Decides all that is random in the run.",
+       kFixed},
+      {"threads", "auto", or_word("auto", c.threads, integer_field(c.threads, 1, kMaxThreads)),
+       "Threads for self-play and learning together."},
+      {"device", "auto", choice_field(c.device, {"auto", "cpu", "cuda"}),
+       "Where the learner runs. auto takes a GPU for a width of 256 or more."},
+      {"stop.games", "100000",
+       or_word("none", c.stop.games, integer_field(c.stop.games, 1, kMostGames)),
+       "Ends the run after this many games."},
+      {"stop.time", "none", or_word("none", c.stop.seconds, duration_field(c.stop.seconds)),
+       "Ends the run after this much wall-clock time, summed over resumes."},
+      {"checkpoint.every", "30s", duration_field(c.checkpoint_seconds),
+       "Time between checkpoints."},
+      {"checkpoint.keep", "16", integer_field(c.checkpoints_kept, 4, 10'000),
+       "How many checkpoints are kept, spread over the run."},
+
+      {"network.width", "64", width_field(c.network.width), "Numbers in each layer.", kFixed},
+      {"network.blocks", "3", integer_field(c.network.blocks, 0, kMaxBlocks),
+       "Gated residual blocks.", kFixed},
+      {"network.value", "margin", choice_field(c.network.value, value_kind_names()),
+       "What the value predicts: the lead in the stones still to be won, or win, draw and loss.",
+       kFixed},
+      {"network.init", "none",
+       or_word("none", c.initial_model, text_field(c.initial_model, "a path")),
+       "A model, checkpoint or run folder whose weights the run starts from.", kFixed},
+
+      {"selfplay.simulations", "16", integer_field(search.simulations, 1, 100'000),
+       "Simulations a move."},
+      {"selfplay.considered_moves", "4", integer_field(search.considered_moves, 2, kMaxPits),
+       "Moves sampled at the root for sequential halving."},
+      {"selfplay.logits_per_stone", "1.5", real_field(search.logits_per_stone, 0.01, 100),
+       "How much one stone of value shifts the improved policy."},
+      {"selfplay.backup", "best", choice_field(search.back_up, {"best", "mean"}),
+       "A node's value: that of its best child, or the mean over its visits."},
+      {"selfplay.lambda", "0.6", real_field(c.selfplay.lambda, 0, 1),
+       "TD(lambda) for value targets: 0 trusts this move's search, 1 the rest of the game."},
+      {"selfplay.opening_moves", "8", integer_field(c.selfplay.opening_moves, 0, 100),
+       "Each game starts after 0 to this many random moves."},
+      {"selfplay.random_moves", "0.08", real_field(c.selfplay.random_moves, 0, 1),
+       "The share of later moves that are random."},
+      {"selfplay.parallel_games", "512", integer_field(c.selfplay.parallel_games, 1, 1 << 20),
+       "Games in flight. Each 32 of them can keep one thread busy.", kFixed},
+      {"selfplay.moves_per_round", "8", integer_field(c.selfplay.moves_per_round, 1, 1000),
+       "Moves that each game in flight makes before it gets new weights."},
+
+      {"learner.optimizer", "muon", choice_field(c.learner.optimizer, {"muon", "adamw"}),
+       "muon uses Muon for the blocks' matrices and AdamW for the rest."},
+      {"learner.learning_rate", "0.003", real_field(c.learner.learning_rate, 0, 1e9),
+       "The peak rate. It falls in a line to zero at the run's limit."},
+      {"learner.warmup_steps", "20", integer_field(c.learner.warmup_steps, 0, 1'000'000),
+       "Steps over which the rate rises, at the start and after the limits change."},
+      {"learner.weight_decay", "0.01", real_field(c.learner.weight_decay, 0, 10),
+       "Decoupled weight decay."},
+      {"learner.value_weight", "1", real_field(c.learner.value_weight, 0, 1000),
+       "The weight of the value loss beside the policy loss."},
+      {"learner.batch_size", "1024", integer_field(c.learner.batch_size, 1, 1 << 20),
+       "Positions a step."},
+      {"learner.window", "500000", integer_field(c.learner.window, 100, kMostGames),
+       "The replay keeps this many of the latest positions, at 32 bytes each.", kFixed},
+      {"learner.reuse", "2", real_field(c.learner.reuse, 0.01, 1000),
+       "How often a position is learned from, on average."},
+
+      {"evaluation.every", "auto",
+       or_word("auto", c.evaluation.every, integer_field(c.evaluation.every, 1, kMostGames)),
+       "Games between evaluations. auto starts at 1,000 and spaces them out."},
+      {"evaluation.opponents", "[greedy, minimax:2, minimax:6]",
+       list_field(c.evaluation.opponents, "list of agents"), "The baselines to play against."},
+      {"evaluation.games", "100", integer_field(c.evaluation.games, 2, kMaxMatchGames),
+       "Games against each baseline."},
+      {"evaluation.simulations", "64", integer_field(c.evaluation.simulations, 0, kMaxSimulations),
+       "Simulations a move in evaluation."},
+      {"evaluation.suite", "auto", suite_field(c.evaluation.suite),
+       "Solved positions for the blunder rate, never learned from. auto solves a small set."},
+  });
+}
+
+/// Naming a limit drops the limits that were not named, so `time: 1h` does not stop at the default
+/// number of games. Naming only `none` lifts just that one.
+void replace_limits(Limits& limits, const std::set<std::string>& given) {
+  const bool games = given.contains("stop.games");
+  const bool time = given.contains("stop.time");
+  if (games && limits.games > 0 && !time) limits.seconds = 0;
+  if (time && limits.seconds > 0 && !games) limits.games = 0;
+}
+
+void check_files(const Config& config, Settings& settings) {
+  const auto check_game = [&](const std::vector<GameCarrier>& carriers) {
+    choose_game(exactly(config.game), carriers, ignore_notice);
+  };
+  for (const std::string& opponent : config.evaluation.opponents) {
+    settings.check("evaluation.opponents",
+                   [&] { check_game(carriers_of({parse_agent(opponent)})); });
+  }
+  settings.check("evaluation.suite", [&] {
+    if (config.evaluation.suite.empty() || config.evaluation.suite == "auto") return;
+    const DataFile file = read_data_file(config.evaluation.suite);
+    check_game(file.carriers());
+    parse_suite(config.game.rules, file);
+  });
+  settings.check("network.init", [&] {
+    if (config.initial_model.empty()) return;
+    const Model model = load_model(config.initial_model);
+    check_game({{"the model", model.game, true}});
+    if (model.shape != config.network) {
+      throw InputError("the model needs network.width={}, network.blocks={} and network.value={}",
+                       model.shape.width, model.shape.blocks,
+                       value_kind_names()[size_t(model.shape.value)]);
+    }
+  });
+}
+
+}  // namespace
+
+Config default_config() { return parse_config("", ""); }
+
+Config parse_config(std::string_view yaml, const std::string& file_name,
+                    const std::vector<std::string>& assignments, FileChecks checks) {
+  Config config;
+  Settings settings = settings_of(config);
+  settings.set_defaults();
+  replace_limits(config.stop, settings.read_yaml(yaml, file_name));
+  replace_limits(config.stop, settings.assign(assignments));
+  if (checks == FileChecks::kAll) check_files(config, settings);
+  settings.finish();
+  return config;
+}
+
+std::string to_yaml(Config config, bool with_comments) {
+  return settings_of(config).to_yaml(with_comments);
+}
+
+std::vector<std::pair<std::string, std::string>> list_settings(Config config) {
+  std::vector<std::pair<std::string, std::string>> list;
+  const Settings settings = settings_of(config);
+  for (const Key& key : settings.keys()) list.emplace_back(key.name, key.field.get());
+  return list;
+}
+
+std::string config_reference() {
+  Config config;
+  return settings_of(config).to_markdown();
+}
+
+void check_resumable(Config before, Config after) {
+  const Settings old_settings = settings_of(before);
+  Settings settings = settings_of(after);
+  for (size_t i = 0; i < settings.keys().size(); ++i) {
+    const Key& key = settings.keys()[i];
+    const std::string was = old_settings.keys()[i].field.get();
+    if (!key.fixed || key.field.get() == was) continue;
+    settings.check(key.name, [&] {
+      throw InputError("this cannot change on resume (the run has {}, not {}); start a new run",
+                       was, key.field.get());
+    });
+  }
+  settings.finish();
+}
+
+int thread_count(const Config& config) {
+  return config.threads > 0 ? config.threads : available_threads();
+}
+
+void check_memory(const Config& config, uint64_t available) {
+  constexpr double kProgram = 300 << 20;
+  const double threads = thread_count(config);
+  const std::vector<std::pair<double, std::string>> parts = {
+      // Twice, because resuming holds the checkpoint's copy for a moment.
+      {2.0 * sizeof(Sample) * double(config.learner.window), "learner.window"},
+      {4.0 * (16 + threads) * double(count_weights(config.game, config.network)),
+       "network.width and network.blocks"},
+      {4.0 * config.learner.batch_size * config.network.width * (8 * config.network.blocks + 12),
+       "learner.batch_size"},
+      {threads * kGamesPerShard *
+           double(GumbelSearch::tree_bytes(config.selfplay.search.simulations)),
+       "selfplay.simulations"},
+      {2.0 * sizeof(Step) * config.selfplay.parallel_games *
+           (config.selfplay.moves_per_round + 2 * config.game.total_stones()),
+       "selfplay.parallel_games"}};
+  double needed = kProgram;
+  for (const auto& part : parts) needed += part.first;
+  if (needed <= static_cast<double>(available)) return;
+  throw InputError(
+      "this config needs about {} of memory, and the machine has {}; most of it is for {}",
+      format_size(static_cast<uint64_t>(needed)), format_size(available),
+      std::max_element(parts.begin(), parts.end())->second);
+}
+
+}  // namespace kalaha

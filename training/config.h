@@ -1,0 +1,88 @@
+// Everything that a training run can be told. config.cpp declares each key, default and help once.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "agents/gumbel_search.h"
+#include "models/shape.h"
+
+namespace kalaha {
+
+enum class Device : uint8_t { kAuto, kCpu, kCuda };
+enum class Optimizer : uint8_t { kMuon, kAdamW };
+
+/// 0 stands for no limit.
+struct Limits {
+  int64_t games = 0;
+  double seconds = 0;
+  bool operator==(const Limits&) const = default;
+};
+
+struct SelfPlayConfig {
+  SearchSettings search;
+  double lambda = 0;
+  int opening_moves = 0;
+  double random_moves = 0;
+  int parallel_games = 0;
+  int moves_per_round = 0;
+};
+
+struct LearnerConfig {
+  Optimizer optimizer = Optimizer::kMuon;
+  double learning_rate = 0;
+  int warmup_steps = 0;
+  double weight_decay = 0;
+  double value_weight = 0;
+  int batch_size = 0;
+  int64_t window = 0;
+  double reuse = 0;
+};
+
+struct EvaluationConfig {
+  int64_t every = 0;  ///< Games; 0 for auto.
+  std::vector<std::string> opponents;
+  int games = 0;
+  int simulations = 0;
+  std::string suite;  ///< `auto`, a path, or empty for none.
+};
+
+struct Config {
+  Game game;
+  int64_t seed = 0;
+  int threads = 0;  ///< 0 for auto.
+  Device device = Device::kAuto;
+  Limits stop;
+  double checkpoint_seconds = 0;
+  int checkpoints_kept = 0;
+  NetworkShape network;
+  std::string initial_model;  ///< Empty for random weights.
+  SelfPlayConfig selfplay;
+  LearnerConfig learner;
+  EvaluationConfig evaluation;
+};
+
+/// Which of the files that a config names must be there now.
+enum class FileChecks : uint8_t { kNone, kAll };
+
+Config default_config();
+
+/// Defaults, then the YAML, then `KEY=VALUE` assignments. Throws one InputError with all mistakes.
+Config parse_config(std::string_view yaml, const std::string& file_name,
+                    const std::vector<std::string>& assignments = {},
+                    FileChecks checks = FileChecks::kNone);
+
+std::string to_yaml(Config config, bool with_comments = false);
+/// Each key with its value, in the order of declaration.
+std::vector<std::pair<std::string, std::string>> list_settings(Config config);
+/// The table of all keys, in Markdown.
+std::string config_reference();
+
+/// Throws InputError that names each key which differs, yet may not change during a run.
+void check_resumable(Config before, Config after);
+
+int thread_count(const Config& config);
+/// Throws InputError if the run would need more than `available` bytes.
+void check_memory(const Config& config, uint64_t available);
+
+}  // namespace kalaha

@@ -1,0 +1,67 @@
+// The learner as the rest of training sees it, without LibTorch.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/network.h"
+#include "training/config.h"
+#include "training/replay.h"
+
+namespace kalaha {
+
+/// All that learning changes. The moments are laid out like the weights.
+struct LearnerState {
+  Model model;
+  std::vector<float> first_moment;
+  std::vector<float> second_moment;
+  int64_t steps = 0;
+};
+
+/// The state before the first step.
+inline LearnerState start_learning(Model model) {
+  const std::vector<float> zeros(model.weights.size());
+  return {std::move(model), zeros, zeros};
+}
+
+/// Sums over steps.
+struct Losses {
+  double policy = 0;   ///< Cross-entropy, in nats.
+  double value = 0;    ///< Squared error, in stones squared.
+  double entropy = 0;  ///< Of the network's policy, in nats.
+
+  Losses& operator+=(const Losses& other) {
+    policy += other.policy;
+    value += other.value;
+    entropy += other.entropy;
+    return *this;
+  }
+};
+
+/// Keeps nothing between calls, so a checkpoint of the state is all that a resume needs.
+class Learner {
+ public:
+  virtual ~Learner() = default;
+
+  /// Takes one step for each of `rates`, on batches that the seed and the step number decide.
+  virtual Losses train(LearnerState& state, const Replay& replay,
+                       std::span<const double> rates) = 0;
+
+  /// The forward pass as it is trained, for comparing with `Network`.
+  virtual std::vector<Prediction> predict(const Model& model,
+                                          std::span<const Position> positions) = 0;
+
+  /// How many threads `train` keeps busy.
+  virtual int threads() const = 0;
+  virtual std::string device() const = 0;
+};
+
+/// Throws InputError if the config's device is not there.
+using MakeLearner = std::unique_ptr<Learner> (*)(const Config& config);
+
+/// Defined only in the target that links LibTorch.
+std::unique_ptr<Learner> make_torch_learner(const Config& config);
+
+}  // namespace kalaha

@@ -1,0 +1,108 @@
+#include "training/monitor.h"
+
+#include "agents/network_agent.h"
+#include "agents/player_factory.h"
+#include "evaluation/openings.h"
+#include "evaluation/suite_generator.h"
+#include "support/machine.h"
+
+namespace kalaha {
+namespace {
+
+/// The same for all runs, so that their curves can be compared.
+constexpr uint64_t kEvaluationSeed = 1;
+constexpr int kSuitePositions = 600;
+/// 24 stones on six pits a side: the whole suite takes about a second.
+constexpr double kSuiteDifficulty = 1.3e9;
+constexpr uint64_t kSuiteMemory = uint64_t{32} << 20;
+constexpr int64_t kGamesPerLine = 1000;
+
+Suite read_suite(const Game& game, const Path& path) {
+  const DataFile file = read_data_file(path);
+  choose_game(exactly(game), file.carriers(), ignore_notice);
+  return parse_suite(game.rules, file);
+}
+
+}  // namespace
+
+// Both gaps grow with the run, so the log of even a very long one stays small.
+bool evaluation_is_due(const RunState& state) {
+  const int64_t last = state.progress.evaluated_at;
+  const int64_t every = state.config.evaluation.every;
+  const int64_t gap = std::max(std::clamp(last, kGamesPerLine, 10 * kGamesPerLine), last / 40);
+  return every > 0 ? state.progress.games / every > last / every
+                   : state.progress.games >= last + gap;
+}
+
+bool log_is_due(const RunState& state) {
+  const int64_t last = state.progress.logged_at;
+  return evaluation_is_due(state) ||
+         state.progress.games >= last + std::max(kGamesPerLine, last / 200);
+}
+
+void add_strength(const Strength& strength, Metrics& metrics) {
+  for (const Match& match : strength.matches) {
+    const std::string& name = strength.players[match.pairing.opponent].name;
+    metrics.add("score/" + name, match.results.score());
+    metrics.add("elo/" + name, rate(match.results).elo);
+  }
+  if (!strength.alone || !strength.searching) return;
+  metrics.add("blunder_rate/network", strength.alone->blunder_rate());
+  metrics.add("blunder_rate/search", strength.searching->blunder_rate());
+  metrics.add("stones_lost/network", strength.alone->stones_lost());
+  metrics.add("stones_lost/search", strength.searching->stones_lost());
+}
+
+Monitor::Monitor(const Config& config, const Notify& warn)
+    : config_(config), pool_(thread_count(config)) {
+  std::vector<AgentSpec> specs = parse_agents(config.evaluation.opponents);
+  make_labels_distinct(specs);
+  choose_game(exactly(config.game), carriers_of(specs), warn);
+  baselines_ =
+      PlayerFactory(config.game, {&pool_, kDefaultMemoryBudget, {}, {cache_folder(), warn}})
+          .prepare(specs);
+}
+
+Suite Monitor::solve_suite(const Notify& warn) {
+  const Phase range = suite_range(config_.game, kSuiteDifficulty);
+  const auto solver = make_solver(config_.game.rules, range.most,
+                                  {&pool_, kSuiteMemory, {}, {cache_folder(), warn}});
+  return generate_suite(config_.game, range, kSuitePositions, kEvaluationSeed, *solver, pool_,
+                        ignore_notice);
+}
+
+void Monitor::prepare_suite(const Path& kept, bool may_reuse, const Notify& warn) {
+  const std::string& source = config_.evaluation.suite;
+  if (source.empty()) return;
+  if (may_reuse && path_exists(kept)) {
+    try {
+      suite_ = read_suite(config_.game, kept);
+      return;
+    } catch (const InputError& error) {
+      warn(fmt::format("{}; making the suite again", error.what()));
+    }
+  }
+  suite_ = source == "auto" ? solve_suite(warn) : read_suite(config_.game, source);
+  if (!suite_.empty())
+    write_atomically(kept, {format_suite(config_.game, suite_, "For evaluation only.")});
+}
+
+Strength Monitor::measure(const Model& model, int games) {
+  const auto network = std::make_shared<const Network>(model);
+  const int simulations = config_.evaluation.simulations;
+  Strength strength;
+  strength.players = {network_player(fmt::format("model:{}", simulations), network, {simulations})};
+  strength.players.insert(strength.players.end(), baselines_.begin(), baselines_.end());
+  const int pairs = (games + 1) / 2;
+  strength.matches = play_matches(config_.game.rules, strength.players,
+                                  first_against_rest(static_cast<int>(strength.players.size())),
+                                  make_openings(config_.game, {}, pairs, kEvaluationSeed, pool_),
+                                  {pairs, kEvaluationSeed}, pool_);
+  if (suite_.empty()) return strength;
+  strength.alone =
+      score_suite(suite_, network_player("", network, {0}), kEvaluationSeed, pool_).total;
+  strength.searching = score_suite(suite_, strength.players[0], kEvaluationSeed, pool_).total;
+  return strength;
+}
+
+}  // namespace kalaha

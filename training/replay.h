@@ -1,0 +1,48 @@
+// What the learner learns from: the latest positions of self-play, with their targets.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "env/position.h"
+
+namespace kalaha {
+
+/// Fixed-point, so that two fit in a cache line.
+struct Sample {
+  static constexpr float kPolicyUnit = 1.0F / 65535;
+  static constexpr float kValueUnit = 1.0F / 128;
+
+  Position position;
+  std::array<uint16_t, kMaxPits> policy;
+  int16_t value;
+};
+static_assert(sizeof(Sample) == 32);
+
+/// A ring: once it is full, a new sample replaces the oldest.
+class Replay {
+ public:
+  /// `stored` is the ring as it was after `added` samples.
+  explicit Replay(int64_t window = 1, std::vector<Sample> stored = {}, int64_t added = 0)
+      : window_(window), added_(added), samples_(std::move(stored)) {
+    samples_.reserve(window);
+  }
+
+  std::span<const Sample> samples() const { return samples_; }
+
+  void add(const Sample& sample) {
+    if (added_ < window_) samples_.emplace_back();
+    samples_[added_++ % window_] = sample;
+  }
+
+  const Sample& draw(Random& random) const { return samples_[random.bits() % samples_.size()]; }
+
+ private:
+  int64_t window_;
+  int64_t added_;
+  std::vector<Sample> samples_;
+};
+
+}  // namespace kalaha

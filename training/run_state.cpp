@@ -1,0 +1,56 @@
+#include "training/run_state.h"
+
+#include <algorithm>
+
+#include "training/streams.h"
+
+namespace kalaha {
+
+RunState initial_state(const Config& config) {
+  const auto seed = static_cast<uint64_t>(config.seed);
+  Model model = config.initial_model.empty()
+                    ? initial_model(config.game, config.network, Random(seed, {kWeightsStream}))
+                    : with_stones(load_model(config.initial_model), config.game.stones);
+  model.games = 0;
+  RunState state = {config, {}, start_learning(std::move(model)), Replay(config.learner.window),
+                    {},     {}};
+  for (int slot = 0; slot < config.selfplay.parallel_games; ++slot) {
+    state.games.push_back(
+        new_game(config.game, config.selfplay, Random(seed, {kSelfPlayStream, uint64_t(slot)})));
+  }
+  return state;
+}
+
+void reconfigure(RunState& state, const Config& config) {
+  const bool new_limits = config.stop != state.config.stop;
+  state.config = config;
+  if (!new_limits) return;
+  Progress& progress = state.progress;
+  progress.origin = {progress.games, state.learner.steps, progress.seconds};
+  progress.finished = progress.finished && limit_reached(state);
+}
+
+bool limit_reached(const RunState& state) {
+  const Limits& limits = state.config.stop;
+  return (limits.games > 0 && state.progress.games >= limits.games) ||
+         (limits.seconds > 0 && state.progress.seconds >= limits.seconds);
+}
+
+double schedule_fraction(const RunState& state) {
+  if (limit_reached(state)) return 1;
+  const Progress& progress = state.progress;
+  const auto fraction = [](double now, double origin, double limit) {
+    return limit > 0 ? (now - origin) / (limit - origin) : 0;
+  };
+  return std::max(fraction(double(progress.games), double(progress.origin.games),
+                           double(state.config.stop.games)),
+                  fraction(progress.seconds, progress.origin.seconds, state.config.stop.seconds));
+}
+
+double learning_rate(const RunState& state, int64_t step) {
+  const LearnerConfig& learner = state.config.learner;
+  const double warmth = double(step - state.progress.origin.steps + 1) / (learner.warmup_steps + 1);
+  return learner.learning_rate * std::min(warmth, 1.0) * (1 - schedule_fraction(state));
+}
+
+}  // namespace kalaha
