@@ -42,24 +42,26 @@ NullWindowSearch::NullWindowSearch(const EndgameTable& table, BoundsTable& known
 
 std::optional<int> NullWindowSearch::test(Position position, int target) {
   try {
-    return search(locate(position), target);
+    Node root;
+    locate(position, root);
+    return search(root, target);
   } catch (const TeamMateFinished&) {
     return std::nullopt;
   }
 }
 
 /// Also starts fetching the position's entry, so that the cache misses of siblings overlap.
-[[gnu::always_inline]] inline NullWindowSearch::Node NullWindowSearch::locate(
-    Position position) const {
-  Node node = {
-      position, table_.index().of(position), {0, BoundsTable::kUnfit}, position.stones_in_play()};
+[[gnu::always_inline]] inline void NullWindowSearch::locate(Position position, Node& node) const {
+  node.position = position;
+  node.number = table_.index().of(position);
+  node.key = {0, BoundsTable::kUnfit};
+  node.stones = position.stones_in_play();
   if (node.stones <= table_.stones()) {
     table_.prefetch(node.number);
   } else if (node.stones <= table_.index().max_stones()) {
     node.key = known_.key(node.number);
     known_.prefetch(node.key);
   }
-  return node;
 }
 
 /// Bounds on the value of the move to `child`, for the player who makes it.
@@ -90,8 +92,12 @@ std::optional<int> NullWindowSearch::test(Position position, int target) {
     if (outcome.gain + left < target) {
       children.settle(pit, outcome.gain + left);
     } else {
-      children.items[count++] = {locate(outcome.after), outcome.gain, outcome.next, pit,
-                                 priority_of(rules, outcome, pit)};
+      Child& child = children.items[count++];
+      locate(outcome.after, child.node);
+      child.gain = outcome.gain;
+      child.next = outcome.next;
+      child.pit = pit;
+      child.priority = priority_of(rules, outcome, pit);
     }
   }
   for (int i = 0; i < count; ++i) {
@@ -104,7 +110,7 @@ std::optional<int> NullWindowSearch::test(Position position, int target) {
     if (bounds.high < target) {
       children.settle(child.pit, bounds.high);
     } else {
-      children.items[children.count++] = child;
+      children.open[children.count++] = &child;
     }
   }
 }
@@ -131,10 +137,11 @@ int NullWindowSearch::search_child(const Child& child, int target) {
     return child.pit == hint ? INT_MAX : child.priority;
   };
   for (int i = 0; i < children.count && children.best < target; ++i) {
-    Child& child = children.items[i];
     for (int j = i + 1; j < children.count; ++j) {
-      if (priority(children.items[j]) > priority(child)) std::swap(children.items[j], child);
+      if (priority(*children.open[j]) > priority(*children.open[i]))
+        std::swap(children.open[j], children.open[i]);
     }
+    const Child& child = *children.open[i];
     // The first move usually decides the node, so every thread helps with that one.
     const std::atomic<uint64_t>* mark = i > 0 ? busy_mark(child.node) : nullptr;
     if (mark != nullptr && mark->load(std::memory_order_relaxed) == child.node.number) {

@@ -47,6 +47,7 @@ class NullWindowSearch {
   };
   struct Children {
     std::array<Child, kMaxPits> items;
+    std::array<const Child*, kMaxPits> open;  ///< The items that need a search.
     int count = 0;
     int best = -kMaxStones;  ///< The best bound among the moves that are settled.
     int best_pit = kNoMove;
@@ -58,7 +59,7 @@ class NullWindowSearch {
   };
   struct TeamMateFinished {};
 
-  Node locate(Position position) const;
+  void locate(Position position, Node& node) const;
   Bounds bounds_of(const Child& child) const;
   void expand(const Node& node, int target, Children& children) const;
   void search_children(const Node& node, int target, int hint, Children& children);

@@ -6,18 +6,18 @@
 #include "agents/gumbel_search.h"
 
 namespace kalaha {
-inline float knob(const char* n, float d) {
-  const char* v = std::getenv(n);
-  return v ? float(std::atof(v)) : d;
-}
-inline const float kTemp = knob("TEMP_IN", 1), kPen = knob("PEN", 100), kMix = knob("MIX", 0),
-                   kGrow = knob("GROW", 50), kIn = knob("SIG_IN", 1), kFpu = knob("FPU", 0);
 
 /// A number for each pit, padded to fill a vector register.
 using PitVector = Eigen::Array<float, 8, 1>;
 
 /// The logit of an illegal move. Finite, so that no arithmetic on it gives NaN.
 constexpr float kIllegal = -1e9F;
+
+/// Below the root π′ is flattened. Otherwise a sharp prior keeps second moves from being visited,
+/// and long searches stop improving.
+constexpr float kInteriorSharpness = 0.5F;
+/// The paper's c_visit.
+constexpr float kVisitsToDoubleSlope = 12;
 
 /// Values are for the player to move here.
 struct SearchNode {
@@ -52,18 +52,19 @@ inline PitVector softmax(const PitVector& logits) {
   return weights / weights.sum();
 }
 
-/// The search's estimate of a node that has visits.
+/// The search's estimate of a node that has visits. The network's own value counts as one visit,
+/// and the others count as the mean of their moves, or all as the best move.
 inline float value_of(const SearchNode& node, BackUp rule) {
   if (rule == BackUp::kMean) {
     return (node.predicted + (node.q * node.visits).sum()) / (1 + node.total_visits);
   }
   const float best = (node.q + (1 - node.visits.min(1.0F)) * kIllegal).maxCoeff();
-  return (kMix * node.predicted + node.total_visits * best) / (kMix + node.total_visits);
+  return (node.predicted + node.total_visits * best) / (1 + node.total_visits);
 }
 
 /// q for visited moves, and the network's value of the position for the others.
 inline PitVector completed_q(const SearchNode& node) {
-  return node.q + (1 - node.visits.min(1.0F)) * (node.predicted - kFpu);
+  return node.q + (1 - node.visits.min(1.0F)) * node.predicted;
 }
 
 /// logits + σ(completed q), whose softmax is the improved policy π′.
@@ -74,8 +75,7 @@ inline PitVector improved_logits(const SearchNode& node, float logits_per_stone)
 /// Below the root: the move whose share of the visits lags furthest behind π′.
 inline int select_interior(const SearchNode& node, float logits_per_stone) {
   if (node.total_visits == 0) return argmax(node.logits);
-  const PitVector improved =
-      softmax(node.logits * kTemp + kIn * logits_per_stone * completed_q(node));
+  const PitVector improved = softmax(kInteriorSharpness * improved_logits(node, logits_per_stone));
   const PitVector legal_only = (node.logits - kIllegal / 2).min(0.0F);
   return argmax(improved - node.visits / (1 + node.total_visits) + legal_only);
 }
@@ -84,7 +84,7 @@ inline int select_interior(const SearchNode& node, float logits_per_stone) {
 /// σ steepens with the visits, so that a long search trusts its values over the prior.
 inline int select_root(const SearchNode& root, const PitVector& gumbel, float logits_per_stone,
                        float visits) {
-  const float slope = logits_per_stone * (1 + visits / kGrow);
+  const float slope = logits_per_stone * (1 + visits / kVisitsToDoubleSlope);
   const PitVector out_of_turn = (root.visits - visits).abs().min(1.0F) * (kIllegal / 2);
   return argmax(gumbel + improved_logits(root, slope) + out_of_turn);
 }

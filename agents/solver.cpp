@@ -12,7 +12,9 @@ namespace {
 uint64_t transposition_bytes(const EndgameTable& table, uint64_t memory, int hardest) {
   constexpr double kLeast = 1 << 16;
   const double spare = static_cast<double>(memory) - static_cast<double>(table.bytes());
-  const double useful = 4 * std::pow(count_positions(table.rules().pits(), hardest), 0.7);
+  // A table larger than the search can fill only costs page faults and cache misses.
+  const double positions = count_positions(table.rules().pits(), hardest);
+  const double useful = std::max(std::pow(positions, 0.7), std::pow(positions, 0.9) / 250);
   return static_cast<uint64_t>(std::max(kLeast, std::min(spare, useful)));
 }
 

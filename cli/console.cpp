@@ -15,7 +15,7 @@
 namespace kalaha {
 namespace {
 
-const Stopwatch kSinceStart;
+const Stopwatch since_start;
 double progress_shown_at = 0;
 bool progress_on_screen = false;
 
@@ -55,7 +55,7 @@ void warn(const std::string& message) { note("kalaha: warning: " + message); }
 
 void show_progress(const std::string& line) {
   static const bool terminal = isatty(STDERR_FILENO) != 0;
-  const double now = kSinceStart.seconds();
+  const double now = since_start.seconds();
   if (now - progress_shown_at < (terminal ? 0.25 : 3)) return;
   progress_shown_at = now;
   progress_on_screen = terminal;

@@ -14,7 +14,6 @@
 
 namespace kalaha {
 
-inline const bool getenv_nocap = std::getenv("NOCAP") != nullptr;
 /// What the value head predicts.
 enum class ValueKind : uint8_t {
   kMargin,   ///< The mover's lead in the stones still to be won. The stores do not matter to it.
@@ -94,7 +93,6 @@ inline int Encoder::capture_by(Position position, int pit) const {
                           int(stones_in(position.own + sowing.own, landing) == 1);
   const int opposite =
       stones_in(position.opponent + sowing.opponent, (rules_.pits() - 1 - landing) & 7);
-  if (getenv_nocap) return 0;
   return lands_alone * std::min(opposite + 1, kLargestCapture);
 }
 

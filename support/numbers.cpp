@@ -48,7 +48,7 @@ std::optional<double> to_quantity(std::string_view text, const Units& units, dou
   std::erase(plain, ' ');
   double sum = 0;
   for (size_t at = 0; at < plain.size();) {
-    const size_t unit_at = std::min(plain.find_first_not_of("0123456789._e", at), plain.size());
+    const size_t unit_at = std::min(plain.find_first_not_of("0123456789._e+-", at), plain.size());
     const size_t end = std::min(plain.find_first_of("0123456789", unit_at), plain.size());
     const std::optional<double> number = to_real(plain.substr(at, unit_at - at));
     const auto unit = units.find(plain.substr(unit_at, end - unit_at));

@@ -1,0 +1,44 @@
+# One program for each source folder, so that ctest can run them side by side.
+function(kalaha_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE kalaha_test_helpers GTest::gtest_main ${ARGN})
+  set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+endfunction()
+
+include(GoogleTest)
+# GoogleTest's assertions end in an else, which the second flag would complain of.
+add_compile_options($<$<CONFIG:Release>:-O1> -Wno-dangling-else)
+
+add_library(kalaha_test_helpers STATIC helpers.cpp)
+target_link_libraries(kalaha_test_helpers PUBLIC kalaha_training GTest::gtest)
+target_compile_definitions(kalaha_test_helpers PRIVATE KALAHA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+foreach(folder support env models agents evaluation training)
+  kalaha_tests(${folder})
+endforeach()
+
+add_library(kalaha_fuzz_readers STATIC fuzz/readers.cpp)
+target_link_libraries(kalaha_fuzz_readers PUBLIC kalaha_training nlohmann_json::nlohmann_json)
+kalaha_tests(fuzz kalaha_fuzz_readers)
+if(KALAHA_FUZZ)
+  add_executable(fuzzer fuzz/fuzzer.cpp)
+  target_link_libraries(fuzzer PRIVATE kalaha_fuzz_readers)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
+
+add_library(kalaha_test_program STATIC program.cpp)
+target_link_libraries(kalaha_test_program PUBLIC kalaha_test_helpers nlohmann_json::nlohmann_json)
+target_compile_definitions(kalaha_test_program PRIVATE KALAHA_PROGRAM="$<TARGET_FILE:kalaha>")
+add_dependencies(kalaha_test_program kalaha)
+kalaha_tests(cli kalaha_test_program)
+if(Torch_FOUND)
+  kalaha_tests(learner kalaha_test_program kalaha_learner)
+endif()
+
+# The tests that start threads and need no LibTorch, as one program for ThreadSanitizer.
+add_executable(threaded_tests EXCLUDE_FROM_ALL
+  support/system_test.cpp agents/solver_test.cpp evaluation/match_test.cpp
+  evaluation/truth_test.cpp training/trainer_test.cpp)
+target_link_libraries(threaded_tests PRIVATE kalaha_test_helpers GTest::gtest_main)

@@ -11,9 +11,9 @@ namespace {
 
 /// The same for all runs, so that their curves can be compared.
 constexpr uint64_t kEvaluationSeed = 1;
-constexpr int kSuitePositions = 600;
-/// 24 stones on six pits a side: the whole suite takes about a second.
-constexpr double kSuiteDifficulty = 1.3e9;
+constexpr int kSuitePositions = 450;
+/// 22 stones on six pits a side: the whole suite takes about a second.
+constexpr double kSuiteDifficulty = 5.5e8;
 constexpr uint64_t kSuiteMemory = uint64_t{32} << 20;
 constexpr int64_t kGamesPerLine = 1000;
 

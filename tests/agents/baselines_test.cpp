@@ -1,0 +1,94 @@
+#include "agents/agent_spec.h"
+#include "evaluation/match.h"
+#include "evaluation/openings.h"
+#include "evaluation/suite.h"
+#include "tests/helpers.h"
+
+namespace kalaha {
+namespace {
+
+double score_against(const std::string& agent, const std::string& opponent, int pairs) {
+  ThreadPool pool(2);
+  return play_matches({}, {player_named(agent), player_named(opponent)}, {{0, 1}},
+                      make_openings({}, {}, pairs, 1, pool), {pairs}, pool)[0]
+      .results.score();
+}
+
+TEST(Minimax, PruningChangesNoValueAndAnalysisGivesTheMovePlayed) {
+  Random random;
+  for (const char* rules : {"kalaha", "kalah"}) {
+    const Game game = game_of(rules);
+    const auto agent = player_named("minimax:5", game).make();
+    for (const Position position : random_positions(game, 150)) {
+      const Analysis analysis = agent->analyze(position, random);
+      ASSERT_EQ(analysis.value, exhaustive_margin(game.rules, position, 5));
+      ASSERT_EQ(analysis.move_values[analysis.move], analysis.value);
+      ASSERT_EQ(analysis.move, agent->move_in(position, random));
+    }
+  }
+}
+
+TEST(Minimax, GivenTimeItSolvesASmallGame) {
+  const Game game = game_of("kalaha", 3, 2);
+  const auto agent = player_named("minimax:time=60s", game).make();
+  Random random;
+  for (const Position position : random_positions(game, 40)) {
+    ASSERT_EQ(agent->analyze(position, random).value, exhaustive_margin(game.rules, position));
+  }
+}
+
+TEST(Minimax, DeeperSearchBlundersLess) {
+  ThreadPool pool(2);
+  const Suite suite = parse_suite({}, read_data_file(source_file("tests/data/suite-kalaha.tsv")));
+  const auto rate = [&](const char* name) {
+    return score_suite(suite, player_named(name), 1, pool).total.blunder_rate();
+  };
+  EXPECT_GT(rate("minimax:2"), 0.15);
+  EXPECT_LT(rate("minimax:6"), 0.125);
+  EXPECT_LT(rate("minimax:10"), 0.09);
+}
+
+TEST(Baselines, GreedyTakesTheLargestCapture) {
+  Random random;
+  EXPECT_EQ(player_named("greedy").make()->move_in(at("1,0,0,0,0,1,0,1,1,1,1,9,1,0"), random), 0);
+}
+
+TEST(Baselines, EachBeatsTheOneBelowIt) {
+  EXPECT_GT(score_against("greedy", "random", 50), 0.75);
+  EXPECT_GT(score_against("mcts:300", "greedy", 30), 0.7);
+  EXPECT_GT(score_against("pretrained:level=7", "pretrained:level=3", 50), 0.75);
+  EXPECT_GT(score_against("pretrained", "minimax:6", 50), 0.75);
+}
+
+TEST(AgentNames, ABareValueIsTheFirstKey) {
+  const AgentSpec spec = parse_agent("MiniMax:8,name=deep");
+  EXPECT_TRUE(spec.kind == AgentKind::kMinimax && spec.budget.work == 8 && spec.label == "deep");
+  EXPECT_DOUBLE_EQ(parse_agent("mcts:time=10ms").budget.seconds, 0.01);
+  EXPECT_EQ(parse_agent("pretrained").budget.work, 64);
+}
+
+TEST(AgentNames, APathMayHoldAColon) {
+  const Scratch folder;
+  const std::string path = folder.write("run:1", serialize(noisy_model({}))).string();
+  EXPECT_EQ(parse_agent(path).budget.work, 64);
+  EXPECT_EQ(parse_agent(path + ":0,table=8").table_stones, 8);
+  EXPECT_EQ(parse_agent(path + ":0,name=a:b").label, "a:b");
+}
+
+TEST(AgentNames, EachMistakeIsNamed) {
+  for (const auto& mistake :
+       std::vector<std::pair<std::string, std::string>>{{"minmax:6", "nearest is minimax"},
+                                                        {"minimax:0", "depth"},
+                                                        {"minimax:sims=3", "'sims'"},
+                                                        {"minimax:3,time=1s", "only one"},
+                                                        {"random:3", "'3'"},
+                                                        {"mcts:5,sims=6", "twice"},
+                                                        {"./missing:3", "no such"},
+                                                        {"exec:/missing", "no program"},
+                                                        {"", "unknown agent"}}) {
+    EXPECT_TRUE(refuses([&] { parse_agent(mistake.first); }, {mistake.second})) << mistake.first;
+  }
+}
+
+}  // namespace
+}  // namespace kalaha

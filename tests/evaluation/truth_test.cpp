@@ -1,0 +1,143 @@
+#include "agents/network_agent.h"
+#include "evaluation/certify.h"
+#include "evaluation/review.h"
+#include "evaluation/suite_generator.h"
+#include "tests/helpers.h"
+
+namespace kalaha {
+namespace {
+
+class Truth : public testing::Test {
+ public:
+  std::shared_ptr<Solver> solver(const Game& game) {
+    return make_solver(game.rules, game.total_stones(), {&pool, 1 << 24, {}, {}});
+  }
+
+  /// Replays the certificate's line, checks that the agent really plays it, and returns its result.
+  static int result_of_line(const Game& game, const Player& player, int seat,
+                            const GameRecord& line) {
+    const std::vector<Table> tables = replay(game.rules, line);
+    Random random;
+    for (size_t ply = 0; ply < line.moves.size(); ++ply) {
+      if (tables[ply].seat == seat)
+        EXPECT_EQ(player.make()->move_in(tables[ply].position, random), line.moves[ply]);
+    }
+    EXPECT_TRUE(tables.back().position.is_over());
+    return result_of(tables.back().seen_by(seat).store_lead());
+  }
+
+  ThreadPool pool{2};
+};
+
+int worst_by_brute_force(const Rules& rules, Agent& agent, int seat, const Table& table) {
+  if (table.position.is_over()) return result_of(table.seen_by(seat).store_lead());
+  Random random;
+  int worst = 1;
+  for (const int pit : table.seat == seat ? Moves(1U << agent.move_in(table.position, random))
+                                          : legal_moves(table.position)) {
+    Table next = table;
+    next.play(rules, pit);
+    worst = std::min(worst, worst_by_brute_force(rules, agent, seat, next));
+  }
+  return worst;
+}
+
+TEST_F(Truth, PerfectPlayIsCertifiedAtEachSmallGamesKnownOutcomeFromBothSeats) {
+  for (const auto& row : data_rows("boards.tsv")) {
+    if (row[4] == "-") continue;
+    const Game game = game_of(row[0], std::stoi(row[1]), std::stoi(row[2]));
+    const Player perfect = player_named("perfect", game);
+    for (const int seat : {0, 1}) {
+      const Certificate certificate = certify(game, perfect, {seat}, pool);
+      const int known = result_of(std::stoi(row[4])) * (seat == 0 ? 1 : -1);
+      ASSERT_EQ(certificate.worst, known) << to_string(game);
+      ASSERT_EQ(result_of_line(game, perfect, seat, certificate.line), known);
+    }
+  }
+}
+
+TEST_F(Truth, ACertificateAgreesWithTryingEveryGameWithOrWithoutATable) {
+  for (const Switches switches : all_switches()) {
+    const Game game = {Rules(switches, 3), 3};
+    const auto table = std::make_shared<EndgameTable>(game.rules, 14, pool, TableSource());
+    for (const Player& player :
+         {player_named("minimax:5", game),
+          network_player("", std::make_shared<Network>(noisy_model(game, {16, 1})), {8}, table)}) {
+      for (const int seat : {0, 1}) {
+        const Certificate certificate = certify(game, player, {seat}, pool);
+        ASSERT_EQ(certificate.worst,
+                  worst_by_brute_force(game.rules, *player.make(), seat, {start_position(game)}));
+        ASSERT_EQ(certificate.worst, result_of_line(game, player, seat, certificate.line));
+      }
+    }
+  }
+}
+
+TEST_F(Truth, TheLineAgainstMinimaxReallyBeatsIt) {
+  const Player minimax = player_named("minimax:4");
+  for (const int seat : {0, 1})
+    EXPECT_EQ(result_of_line({}, minimax, seat, certify({}, minimax, {seat}, pool).line), -1);
+}
+
+TEST_F(Truth, ABudgetThatRunsOutGivesUnknown) {
+  const Game game = game_of("kalaha", 4, 3);
+  const Player perfect = player_named("perfect", game);
+  const Certificate no_memory = certify(game, perfect, {0, 0, 2000}, pool);
+  const Certificate no_time = certify(game, perfect, {0, 1e-9}, pool);
+  EXPECT_TRUE(!no_memory.worst && no_memory.exhausted == "memory");
+  EXPECT_TRUE(!no_time.worst && no_time.exhausted == "time");
+}
+
+TEST_F(Truth, AnAgentThatVariesIsNotCertified) {
+  for (const char* name : {"random", "mcts:5", "minimax:time=1ms", "pretrained:level=2"}) {
+    EXPECT_TRUE(refuses([&] { certify({}, player_named(name), {}, pool); }, {"not a function"}))
+        << name;
+  }
+}
+
+TEST_F(Truth, TheAgentBlundersInEveryMistakeThatIsWrittenOut) {
+  const Game game = game_of("kalaha", 4, 3);
+  const Player greedy = player_named("greedy", game);
+  const Certificate certificate = certify(game, greedy, {.failures_wanted = 100}, pool);
+  const Suite mistakes = find_mistakes(certificate.failures, 0, *solver(game), 0, pool);
+  ASSERT_FALSE(mistakes.empty());
+  EXPECT_EQ(score_suite(mistakes, greedy, 1, pool).total.blunder_rate(), 1);
+}
+
+TEST_F(Truth, AGeneratedSuiteHasThirdsOfPositionsThatMatterOnAnyThreads) {
+  const Game game = game_of("kalah", 4, 3);
+  const Phase range = suite_range(game, kDefaultSuiteDifficulty);
+  const Suite suite = generate_suite(game, range, 60, 1, *solver(game), pool, ignore_notice);
+  ThreadPool alone(1);
+  EXPECT_EQ(format_suite(
+                game, generate_suite(game, range, 60, 1, *solver(game), alone, ignore_notice), ""),
+            format_suite(game, suite, ""));
+  for (const SolvedPosition& solved : suite) {
+    bool matters = false;
+    for (const int pit : legal_moves(solved.position)) matters = matters || solved.is_blunder(pit);
+    EXPECT_TRUE(matters);
+  }
+  const SuiteScore score = score_suite(suite, player_named("perfect", game), 1, pool);
+  EXPECT_TRUE(score.total.positions == 60 && score.total.blunders == 0 && score.total.stones == 0);
+  for (const auto& phase : score.by_phase) EXPECT_NEAR(phase.second.positions, 20, 5);
+  EXPECT_TRUE(generate_suite(game_of("kalah", 1, 3), {1, 5}, 9, 1, *solver(game_of("kalah", 1, 3)),
+                             pool, ignore_notice)
+                  .empty());
+}
+
+TEST_F(Truth, AReviewsCostsExplainTheResultAndItsTurn) {
+  const Game game = game_of("kalaha", 4, 3);
+  const GameRecord line = certify(game, player_named("greedy", game), {}, pool).line;
+  const std::vector<ReviewedMove> moves = review_game(line, *solver(game), 0, pool, ignore_notice);
+  int margin = 4;  // The known value of this game.
+  for (const ReviewedMove& move : moves) {
+    EXPECT_TRUE(move.exact && move.cost() >= 0);
+    margin += move.before.seat == 0 ? -move.cost() : move.cost();
+  }
+  EXPECT_EQ(margin, replay(game.rules, line).back().seen_by(0).store_lead());
+  const ReviewedMove& turn = moves.at(turning_point(moves).value_or(moves.size()));
+  EXPECT_TRUE(turn.before.seat == 0 && turn.value < 0 && turn.best_value >= 0);
+}
+
+}  // namespace
+}  // namespace kalaha

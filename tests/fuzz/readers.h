@@ -1,0 +1,19 @@
+// The readers of users' files, as fuzz targets. Each must accept its input or throw InputError, and
+// what it accepts must be usable and survive being written and read again.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace kalaha {
+
+struct FuzzedReader {
+  std::string name;
+  /// Returns whether the input was accepted. Throws std::logic_error if a property fails.
+  bool (*read)(const std::string& bytes);
+  std::vector<std::string> seeds;
+};
+
+std::vector<FuzzedReader> fuzzed_readers();
+
+}  // namespace kalaha

@@ -1,0 +1,68 @@
+# shellcheck shell=bash disable=SC2154
+# `./run test --all`. ./run sources this, and provides root, build, prefix and its functions.
+
+step() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS"; }
+sources() { (cd "$root" && find support env models agents evaluation training cli tests -name "$1" | sort); }
+
+step "Installing the linters and outside programs"
+tools=
+if [[ -n $prefix ]]; then
+  tools=$(conda_environment tools "$root/tests/tools/environment.yml") || die "could not install the tools"
+  PATH=$PATH:$tools/bin
+else
+  debian_packages clang-format clang-tidy shellcheck
+  have npm || debian_packages nodejs npm
+fi
+tool() { "${tools:+$tools/bin/}$1" "${@:2}"; }
+find_chromium() { command -v chromium chromium-browser google-chrome | head -n 1; }
+if [[ -z ${CHROMIUM:-$(find_chromium)} ]]; then
+  have apt-get || die "install Chromium, or set CHROMIUM to the path of it or of Chrome"
+  debian_packages chromium fonts-dejavu-core
+fi
+export CHROMIUM=${CHROMIUM:-$(find_chromium)} KALAHA=$build/kalaha
+(cd "$root/web" && npm install --no-package-lock --no-audit --no-fund --silent)
+
+step "Building, with warnings as errors"
+cmake "$build" -DKALAHA_WERROR=ON >/dev/null 2>&1 || die "CMake could not configure the build"
+compile "$build" all
+cd "$root" || exit
+
+step "Formatting, and the linters of the scripts and the web code"
+{ sources '*.cpp' && sources '*.h'; } | xargs "${tools:+$tools/bin/}clang-format" --dry-run --Werror
+tool shellcheck -x run .ci/run docs/example-bot.sh tests/tools/*.sh
+(cd web && npm run --silent check)
+
+step "The report in Chromium"
+(cd web && npm test --silent)
+
+if [[ -n $tools ]]; then
+  step "The files in TensorBoard and safetensors"
+  tool ruff check --no-cache tests/outside
+  tool python tests/outside/test_formats.py
+else
+  say "SKIPPED: Debian has no TensorBoard, safetensors or Ruff; the conda route runs those checks"
+fi
+
+step "The threaded code under ThreadSanitizer"
+configure "$build/thread" -DKALAHA_SANITIZE=thread -DKALAHA_TRAINER=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O1
+compile "$build/thread" threaded_tests
+# Older sanitizer runtimes cannot cope with the address randomisation of newer kernels.
+fixed_addresses=()
+if setarch -R true 2>/dev/null; then fixed_addresses=(setarch -R); fi
+${fixed_addresses[@]+"${fixed_addresses[@]}"} "$build/thread/threaded_tests" --gtest_brief=1 \
+  --gtest_filter='-*Reference*:*KnownValues*:*KnownOutcome*:*ReallyBeats*:*Balanced*'
+
+step "clang-tidy"
+tidy=("${tools:+$tools/bin/}clang-tidy" -p "$build" --quiet --extra-arg=-Wno-unknown-warning-option)
+unchecked='^$'
+if [[ -n $prefix ]]; then
+  tidy+=("--extra-arg=-isystem$prefix/include")
+else
+  unchecked=torch_learner
+  say "SKIPPED: training/torch_learner.cpp, as clang-tidy cannot parse Debian's LibTorch headers"
+fi
+sources '*.cpp' | grep -v "$unchecked" | xargs -n 1 -P "$(cores)" "${tidy[@]}" 2>&1 |
+  { grep -v 'warnings\? generated' || true; }
+
+step "The tests"
+ctest --test-dir "$build" --output-on-failure --parallel "$(cores)"

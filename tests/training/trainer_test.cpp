@@ -1,0 +1,189 @@
+#include "training/trainer.h"
+
+#include <cmath>
+
+#include "support/interrupt.h"
+#include "tests/helpers.h"
+#include "training/checkpoint.h"
+
+namespace kalaha {
+namespace {
+
+using Assignments = std::vector<std::string>;
+
+/// Stands in for LibTorch. Its weights depend on all that a real learner's do.
+class FakeLearner : public Learner {
+ public:
+  static inline int64_t interrupt_at_step = -1;
+  static inline int64_t diverge_at_step = -1;
+
+  Losses train(LearnerState& state, const Replay& replay, std::span<const double> rates) override {
+    for (const double rate : rates) {
+      Random random(static_cast<uint64_t>(state.steps));
+      for (size_t i = 0; i < state.model.weights.size(); ++i) {
+        state.first_moment[i] =
+            (state.first_moment[i] + float(replay.draw(random).value) * Sample::kValueUnit) / 2;
+        state.model.weights[i] += float(rate) * std::sin(state.first_moment[i]);
+      }
+      if (++state.steps == diverge_at_step) state.model.weights[0] = NAN;
+      if (state.steps == interrupt_at_step) throw Interrupted();
+    }
+    return {double(rates.size()), 1, 1};
+  }
+  std::vector<Prediction> predict(const Model& /*model*/,
+                                  std::span<const Position> /*positions*/) override {
+    return {};
+  }
+  int threads() const override { return 1; }
+  std::string device() const override { return "none"; }
+};
+
+std::unique_ptr<Learner> make_fake(const Config& /*config*/) {
+  return std::make_unique<FakeLearner>();
+}
+
+class Training : public testing::Test {
+ public:
+  Training() { FakeLearner::interrupt_at_step = FakeLearner::diverge_at_step = -1; }
+
+  bool start(const std::string& run, const Assignments& assignments = {}) {
+    const Config config = parse_config(
+        "game: {pits: 3, stones: 3}\nstop: {games: 1200}\nthreads: 3\nnetwork: {width: 16, blocks: "
+        "1}\ncheckpoint: {every: 1us, keep: 6}\n"
+        "selfplay: {parallel_games: 100, simulations: 4}\nlearner: {window: 3000, batch_size: "
+        "500}\nevaluation: {every: 400, games: 8, simulations: 2}",
+        "test", assignments);
+    return Trainer::start(config, here / run, make_fake, warn)->run([](const Metrics& /*latest*/) {
+    });
+  }
+  bool resume(const std::string& run, const Assignments& assignments = {}) {
+    FakeLearner::interrupt_at_step = -1;
+    return Trainer::resume(here / run, assignments, make_fake, warn)
+        ->run([](const Metrics& /*latest*/) {});
+  }
+  std::string model(const std::string& run) const { return contents(here / run / kModelFileName); }
+  std::vector<Metrics> rows(const std::string& run) const {
+    return parse_metrics(contents(here / run / kMetricsFileName), run);
+  }
+  std::vector<Path> checkpoints(const std::string& run) const {
+    return RunFolder::open(here / run).checkpoints();
+  }
+
+  Scratch here;
+  std::string warnings;
+  Notify warn = [this](const std::string& text) { warnings += text; };
+};
+
+TEST(ValueTargets, BlendSearchAndOutcomeAndAreCutAtExploration) {
+  const auto step = [](int value, float reward, Next next, bool explored) {
+    return Step{{{}, {}, int16_t(value * 128)}, reward, next, uint8_t(explored)};
+  };
+  const std::vector<Step> steps = {step(0, 1, Next::kTurn, false), step(7, 9, Next::kTurn, true),
+                                   step(2, 1, Next::kAgain, false), step(3, 5, Next::kOver, false)};
+  std::vector<float> targets;
+  for (const Sample& sample : samples_of(steps, 0.5F))
+    targets.push_back(float(sample.value) * Sample::kValueUnit);
+  EXPECT_EQ(targets, (std::vector<float>{-3, 7, 3.5, 4}));
+}
+
+TEST_F(Training, NeitherSelfPlayThreadsNorEvaluationChangeWhatIsLearnedButTheSeedDoes) {
+  start("a");
+  start("b", {"threads=1", "evaluation.every=50", "evaluation.opponents=random",
+              "evaluation.suite=none"});
+  start("c", {"seed=2"});
+  EXPECT_TRUE(model("a") == model("b"));
+  EXPECT_FALSE(model("a") == model("c"));
+  EXPECT_EQ(rows("a").back().find("games"), 1200);
+}
+
+TEST_F(Training, AnInterruptInsideARoundLosesNothingAndTheFolderMayMove) {
+  start("whole");
+  FakeLearner::interrupt_at_step = 17;
+  EXPECT_FALSE(start("broken"));
+  append_to_file(here / "broken" / kMetricsFileName, "{\"games\":999}\n{\"gam");
+  std::filesystem::rename(here / "broken", here / "moved");
+  EXPECT_TRUE(resume("moved", {"threads=2"}));
+  EXPECT_TRUE(model("moved") == model("whole"));
+  EXPECT_EQ(rows("moved").size(), rows("whole").size());
+}
+
+TEST_F(Training, ADamagedCheckpointFallsBackWithAWarningAndIsKept) {
+  start("run");
+  const std::string expected = model("run");
+  const Path newest = checkpoints("run").back();
+  std::filesystem::resize_file(newest / kStateFileName, 5000);
+  EXPECT_TRUE(resume("run"));
+  EXPECT_TRUE(contains(warnings, "falling back"));
+  EXPECT_TRUE(model("run") == expected);
+  EXPECT_TRUE(path_exists(newest.string() + ".damaged"));
+
+  for (const Path& checkpoint : checkpoints("run"))
+    write_atomically(checkpoint / kStateFileName, {"?"});
+  EXPECT_TRUE(refuses([&] { resume("run"); }, {"no whole checkpoint"}));
+  EXPECT_TRUE(model("run") == expected);
+}
+
+TEST_F(Training, AFinishedRunIsLeftAloneOrExtendedWithAFreshSchedule) {
+  start("run", {"evaluation.every=50", "learner.warmup_steps=10"});
+  const size_t before = rows("run").size();
+  const std::string log = contents(here / "run" / kMetricsFileName);
+  EXPECT_TRUE(resume("run"));
+  EXPECT_EQ(contents(here / "run" / kMetricsFileName), log);
+
+  resume("run", {"stop.games=2400"});
+  const std::vector<Metrics> all = rows("run");
+  EXPECT_TRUE(contents(here / "run" / kMetricsFileName).starts_with(log));
+  EXPECT_LT(all.at(before).find("learning_rate"), all.at(before + 3).find("learning_rate"));
+  EXPECT_EQ(all.back().find("learning_rate"), 0);
+  EXPECT_EQ(all.back().find("games"), 2400);
+}
+
+TEST_F(Training, KeysThatMayNotChangeAreRefusedByNameAndNothingIsWritten) {
+  start("run");
+  const std::string config = contents(here / "run" / kConfigFileName);
+  EXPECT_TRUE(refuses([&] { resume("run", {"network.width=32", "seed=9", "stop.games=9999"}); },
+                      {"network.width", "seed"}));
+  EXPECT_TRUE(refuses([&] { resume("run", {"evaluation.suite=missing.tsv"}); }, {"missing.tsv"}));
+  EXPECT_TRUE(refuses([&] { start("run"); }, {"already holds a run"}));
+  EXPECT_EQ(contents(here / "run" / kConfigFileName), config);
+}
+
+TEST_F(Training, WeightsThatTurnNaNAreNeverSaved) {
+  FakeLearner::diverge_at_step = 15;
+  EXPECT_THROW(start("run"), RunError);
+  const RunState state = read_checkpoint(checkpoints("run").back());
+  EXPECT_TRUE(state.learner.steps > 0 && state.learner.steps < 15);
+  EXPECT_TRUE(serialize(state.learner.model) == model("run"));
+}
+
+TEST_F(Training, ANewRunCanStartFromAnothersWeights) {
+  start("first");
+  const std::string init = "network.init=" + (here / "first").string();
+  start("second", {init, "learner.learning_rate=0", "stop.games=100"});
+  EXPECT_EQ(load_model(here / "second").weights, load_model(here / "first").weights);
+  EXPECT_TRUE(refuses([&] { parse_config("game: {pits: 3}", "c", {init}, FileChecks::kAll); },
+                      {"network.width=16"}));
+}
+
+TEST_F(Training, OldCheckpointsAreThinnedEvenlyAndKeepOnlyTheirModel) {
+  start("run");
+  const std::vector<Path> kept = checkpoints("run");
+  ASSERT_EQ(kept.size(), 6U);
+  for (size_t i = 0; i < kept.size(); ++i) {
+    EXPECT_EQ(load_model(kept[i]).game.rules.pits(), 3);
+    EXPECT_EQ(path_exists(kept[i] / kStateFileName), i >= 3);
+  }
+  EXPECT_EQ(least_missed({0, 10, 20, 21, 22, 30, 31, 32}), 3U);
+}
+
+TEST_F(Training, EveryMetricIsDocumented) {
+  start("run");
+  const std::string docs = contents(source_file("docs/training-runs.md"));
+  const Metrics last = rows("run").back();
+  ASSERT_TRUE(last.find("blunder_rate/search") && last.find("score/greedy"));
+  for (const auto& entry : last.values)
+    EXPECT_TRUE(contains(docs, "`" + entry.first.substr(0, entry.first.find('/'))));
+}
+
+}  // namespace
+}  // namespace kalaha
