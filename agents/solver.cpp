@@ -14,7 +14,8 @@ uint64_t transposition_bytes(const EndgameTable& table, uint64_t memory, int har
   const double spare = static_cast<double>(memory) - static_cast<double>(table.bytes());
   // A table larger than the search can fill only costs page faults and cache misses.
   const double positions = count_positions(table.rules().pits(), hardest);
-  const double useful = std::max(std::pow(positions, 0.7), std::pow(positions, 0.9) / 250);
+  const double small = std::min(8 * positions, 32.0 * (1 << 20));
+  const double useful = std::max(small, std::pow(positions, 0.9) / 250);
   return static_cast<uint64_t>(std::max(kLeast, std::min(spare, useful)));
 }
 

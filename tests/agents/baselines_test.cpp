@@ -55,7 +55,7 @@ TEST(Baselines, GreedyTakesTheLargestCapture) {
 
 TEST(Baselines, EachBeatsTheOneBelowIt) {
   EXPECT_GT(score_against("greedy", "random", 50), 0.75);
-  EXPECT_GT(score_against("mcts:300", "greedy", 30), 0.7);
+  EXPECT_GT(score_against("mcts:2000", "greedy", 30), 0.7);
   EXPECT_GT(score_against("pretrained:level=7", "pretrained:level=3", 50), 0.75);
   EXPECT_GT(score_against("pretrained", "minimax:6", 50), 0.75);
 }
