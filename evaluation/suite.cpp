@@ -19,11 +19,18 @@ int parse_move_value(Position position, int pit, std::string_view text) {
   return parse_int(text, -position.total_stones(), position.total_stones());
 }
 
+bool looks_like_value(std::string_view field) {
+  return field.find_first_not_of("0123456789+-.xX") == std::string_view::npos;
+}
+
 SolvedPosition parse_row(const Rules& rules, std::string_view row) {
   const std::vector<std::string_view> fields = split_fields(without_comment(row));
   const int pits = rules.pits();
   const int numbers = 2 * pits + 2;
-  if (std::ssize(fields) != numbers + pits) {
+  // A column of notes may follow, but a further value would mean that the columns are shifted.
+  const int count = static_cast<int>(fields.size());
+  if (count < numbers + pits ||
+      (count > numbers + pits && looks_like_value(fields[numbers + pits]))) {
     throw InputError(
         "expected a position of {} numbers and {} move values, but there are {} fields", numbers,
         pits, fields.size());

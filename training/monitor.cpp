@@ -35,9 +35,11 @@ bool evaluation_is_due(const RunState& state) {
 }
 
 bool log_is_due(const RunState& state) {
+  // An automatic evaluation waits for the next line, so that no line has only a few games behind
+  // it.
+  if (state.config.evaluation.every > 0 && evaluation_is_due(state)) return true;
   const int64_t last = state.progress.logged_at;
-  return evaluation_is_due(state) ||
-         state.progress.games >= last + std::max(kGamesPerLine, last / 200);
+  return state.progress.games >= last + std::max(kGamesPerLine, last / 200);
 }
 
 void add_strength(const Strength& strength, Metrics& metrics) {

@@ -20,7 +20,7 @@ std::unique_ptr<Trainer> Trainer::start(const Config& config, const Path& folder
   check_no_run_in(folder);
   check_memory(config, available_memory());
   auto trainer = std::make_unique<Trainer>(initial_state(config), make_learner, warn);
-  trainer->folder_ = RunFolder::create(folder);
+  trainer->folder_ = std::make_unique<RunFolder>(RunFolder::create(folder));
   return trainer;
 }
 
@@ -43,7 +43,7 @@ std::unique_ptr<Trainer> Trainer::resume(const Path& folder,
   }
   const bool same_suite = config.evaluation.suite == before.evaluation.suite;
   auto trainer = std::make_unique<Trainer>(std::move(state), make_learner, warn);
-  trainer->folder_ = std::move(locked);
+  trainer->folder_ = std::make_unique<RunFolder>(std::move(locked));
   trainer->suite_is_kept_ = same_suite;
   if (!same_suite)
     trainer->prepare_suite();  // Now, so that a bad one is not written to the config.
@@ -55,6 +55,7 @@ void Trainer::prepare_suite() {
   monitor_.prepare_suite(folder().path() / kSuiteFileName, suite_is_kept_, warn_);
   suite_is_kept_ = true;
   state_.progress.evaluation_seconds += clock.seconds();
+  state_.progress.interim.started_at += clock.seconds();  // Rates leave evaluation out.
 }
 
 bool Trainer::run(const std::function<void(const Metrics&)>& watch) {

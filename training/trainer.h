@@ -2,7 +2,7 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <memory>
 
 #include "support/stopwatch.h"
 #include "training/journal.h"
@@ -44,7 +44,7 @@ class Trainer {
   Notify warn_;
   std::unique_ptr<Learner> learner_;
   Monitor monitor_;
-  std::optional<RunFolder> folder_;
+  std::unique_ptr<RunFolder> folder_;
   bool suite_is_kept_ = false;
   Metrics latest_;
 };

@@ -30,7 +30,8 @@ TEST(DataFile, ASuiteReadsTheSameHoweverItWasSaved) {
        {clean,
         std::string("\xef\xbb\xbf\"# game: rules=Kalah pits=2 stones=2\";;\r\n;;\r\nposition;pit "
                     "1;pit 2\r\n\"0,3,1,1,1,2\";X;-2\r\n"),
-        std::string("My suite\n#game: rules=kalah pits=2 stones=2\n\n 0, 3, 1, 1, 1, 2  x  -2  # a "
+        std::string("My suite\n#game: rules=kalah pits=2 stones=2\n\n 0, 3, 1, 1, 1, 2  x  -2  a "
+                    "remark # a "
                     "note")}) {
     const DataFile file = parse_data_file(saved, "s");
     EXPECT_EQ(file.game, game);
@@ -46,6 +47,7 @@ TEST(DataFile, ABadRowIsNamedAndNeverTakenForAHeading) {
   EXPECT_TRUE(refuses(read("# note\nO,3,1,1,1,2\tx\t2\n"), {"s:2", "'O'"}));
   EXPECT_TRUE(refuses(read("0,3,1,1,1,2\t1\t2\n"), {"s:1", "pit 1", "empty"}));
   EXPECT_TRUE(refuses(read("0,3,1,1,1,2\tx\n"), {"s:1", "fields"}));
+  EXPECT_TRUE(refuses(read("0,3,1,1,1,2\tx\t2\t4\n"), {"s:1", "fields"}));
   EXPECT_TRUE(refuses(read("# only a comment\n"), {"no positions"}));
   EXPECT_TRUE(refuses(read("# game: rules=kalah relay=yes\n"), {"'relay'"}));
   EXPECT_TRUE(refuses(read("# format: kalaha-suite 2\n"), {"newer"}));
