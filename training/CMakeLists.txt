@@ -11,4 +11,6 @@ kalaha_embed(training/web_files.h web_files ${page})
 if(Torch_FOUND)
   kalaha_library(kalaha_learner torch_learner.cpp)
   target_link_libraries(kalaha_learner PUBLIC kalaha_training PRIVATE ${TORCH_LIBRARIES})
+  # The official download brings the headers of its own version of fmt, but no library for them.
+  target_compile_definitions(kalaha_learner PRIVATE FMT_HEADER_ONLY)
 endif()

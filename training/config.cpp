@@ -122,7 +122,7 @@ Settings settings_of(Config& c) {
 
       {"evaluation.every", "auto",
        or_word("auto", c.evaluation.every, integer_field(c.evaluation.every, 1, kMostGames)),
-       "Games between evaluations. auto starts at 1,000 and spaces them out."},
+       "Games between evaluations. auto starts at 4,000 and spaces them out."},
       {"evaluation.opponents", "[greedy, minimax:2, minimax:6]",
        list_field(c.evaluation.opponents, "list of agents"), "The baselines to play against."},
       {"evaluation.games", "100", integer_field(c.evaluation.games, 2, kMaxMatchGames),

@@ -11,11 +11,18 @@ namespace {
 
 /// The same for all runs, so that their curves can be compared.
 constexpr uint64_t kEvaluationSeed = 1;
-constexpr int kSuitePositions = 450;
 /// 22 stones on six pits a side: the whole suite takes about a second.
 constexpr double kSuiteDifficulty = 5.5e8;
 constexpr uint64_t kSuiteMemory = uint64_t{32} << 20;
 constexpr int64_t kGamesPerLine = 1000;
+
+/// Fewer positions for a short run, so that solving them stays a small part of it.
+int suite_size(const Limits& limits) {
+  double positions = 450;
+  if (limits.games > 0) positions = std::min(positions, static_cast<double>(limits.games) / 250);
+  if (limits.seconds > 0) positions = std::min(positions, 7.5 * limits.seconds);
+  return std::max(30, static_cast<int>(positions));
+}
 
 Suite read_suite(const Game& game, const Path& path) {
   const DataFile file = read_data_file(path);
@@ -29,7 +36,8 @@ Suite read_suite(const Game& game, const Path& path) {
 bool evaluation_is_due(const RunState& state) {
   const int64_t last = state.progress.evaluated_at;
   const int64_t every = state.config.evaluation.every;
-  const int64_t gap = std::max(std::clamp(last, kGamesPerLine, 10 * kGamesPerLine), last / 40);
+  const int64_t gap =
+      std::max(std::clamp(2 * last, 4 * kGamesPerLine, 10 * kGamesPerLine), last / 40);
   return every > 0 ? state.progress.games / every > last / every
                    : state.progress.games >= last + gap;
 }
@@ -69,8 +77,8 @@ Suite Monitor::solve_suite(const Notify& warn) {
   const Phase range = suite_range(config_.game, kSuiteDifficulty);
   const auto solver = make_solver(config_.game.rules, range.most,
                                   {&pool_, kSuiteMemory, {}, {cache_folder(), warn}});
-  return generate_suite(config_.game, range, kSuitePositions, kEvaluationSeed, *solver, pool_,
-                        ignore_notice);
+  return generate_suite(config_.game, range, suite_size(config_.stop), kEvaluationSeed, *solver,
+                        pool_, ignore_notice);
 }
 
 void Monitor::prepare_suite(const Path& kept, bool may_reuse, const Notify& warn) {

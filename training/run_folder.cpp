@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::string_view kCheckpointsFolderName = "checkpoints";
 constexpr std::string_view kPrefix = "round-";
-constexpr int kRunFormat = 1;
+constexpr std::string_view kFormatLine = "# format: kalaha-run ";
+constexpr std::string_view kRunFormat = "1";
 
 std::optional<int64_t> round_of(const Path& checkpoint) {
   const std::string name = checkpoint.filename().string();
@@ -49,7 +50,16 @@ std::string read_run_config(const Path& path) {
   if (!path_exists(path / kConfigFileName)) {
     throw InputError("{} is not a run folder: it has no {}", show(path), kConfigFileName);
   }
-  return read_file(path / kConfigFileName, kMaxYamlBytes);
+  std::string yaml = read_file(path / kConfigFileName, kMaxYamlBytes);
+  if (yaml.starts_with(kFormatLine)) {
+    const std::string_view version =
+        split(std::string_view(yaml).substr(kFormatLine.size()), "\r\n")[0];
+    if (version != kRunFormat) {
+      throw InputError("{} has format version {}, and needs a newer kalaha", show(path),
+                       quote(version));
+    }
+  }
+  return yaml;
 }
 
 RunFolder::RunFolder(Path path) : path_(std::move(path)), lock_(try_lock_folder(path_)) {
@@ -73,8 +83,7 @@ RunFolder RunFolder::open(const Path& path) {
 }
 
 void RunFolder::save_config(const Config& config) const {
-  write_atomically(path_ / kConfigFileName,
-                   {fmt::format("# format: kalaha-run {}\n", kRunFormat), to_yaml(config)});
+  write_atomically(path_ / kConfigFileName, {kFormatLine, kRunFormat, "\n", to_yaml(config)});
 }
 
 std::vector<Path> RunFolder::checkpoints() const {

@@ -131,6 +131,12 @@ TEST_F(Train, AFullDiskOrANaNLossEndsWithAMessageAndAGoodCheckpoint) {
             6000);
 }
 
+TEST_F(Train, AFolderThatCannotBeWrittenIsNamed) {
+  const Finished result = run(train("small.yaml/run"));
+  EXPECT_EQ(result.status, 1);
+  EXPECT_TRUE(contains(result.err, "cannot create the folder small.yaml/run"));
+}
+
 TEST_F(Train, ABadConfigLeavesNoFolder) {
   expect_refusal(train("run", {"game.pits=8"}), "game.pits");
   expect_refusal(train("run", {"learner.window=1e12"}), "memory");

@@ -148,6 +148,11 @@ TEST_F(Training, KeysThatMayNotChangeAreRefusedByNameAndNothingIsWritten) {
   EXPECT_EQ(contents(here / "run" / kConfigFileName), config);
 }
 
+TEST_F(Training, AFolderFromANewerReleaseIsRefused) {
+  here.write("config.yaml", "# format: kalaha-run 2\nseed: 1\n");
+  EXPECT_TRUE(refuses([&] { resume("."); }, {"'2'", "newer"}));
+}
+
 TEST_F(Training, WeightsThatTurnNaNAreNeverSaved) {
   FakeLearner::diverge_at_step = 15;
   EXPECT_THROW(start("run"), RunError);
