@@ -44,6 +44,10 @@ if(KALAHA_TRAINER)
 endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wpedantic -ffp-contract=fast -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 raises these inside its own string and AVX-512 headers.
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+endif()
 if(KALAHA_NATIVE)
   include(CheckCXXCompilerFlag)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "arm|aarch64")

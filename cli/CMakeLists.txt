@@ -1,7 +1,8 @@
 kalaha_library(kalaha_cli
   analyze.cpp arguments.cpp bench.cpp certify.cpp config.cpp console.cpp dispatch.cpp eval.cpp
-  export.cpp game_view.cpp invocation.cpp match_view.cpp perft.cpp play.cpp position_queries.cpp
-  replay.cpp report.cpp review.cpp solve.cpp suite.cpp tournament.cpp train.cpp)
+  export.cpp game_source.cpp game_view.cpp invocation.cpp match_view.cpp perft.cpp play.cpp
+  position_queries.cpp replay.cpp report.cpp review.cpp review_view.cpp solve.cpp suite.cpp
+  tournament.cpp train.cpp)
 target_link_libraries(kalaha_cli
   PUBLIC kalaha_training
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

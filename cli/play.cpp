@@ -3,6 +3,7 @@
 #include "agents/player_factory.h"
 #include "cli/game_view.h"
 #include "cli/json.h"
+#include "cli/review_view.h"
 #include "env/notation.h"
 #include "support/text.h"
 

@@ -1,3 +1,4 @@
+#include "cli/game_source.h"
 #include "cli/game_view.h"
 #include "cli/json.h"
 #include "env/notation.h"

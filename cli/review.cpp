@@ -1,4 +1,5 @@
-#include "cli/game_view.h"
+#include "cli/game_source.h"
+#include "cli/review_view.h"
 #include "support/numbers.h"
 
 namespace kalaha {

@@ -1,6 +1,6 @@
 kalaha_library(kalaha_training
-  benchmark.cpp checkpoint.cpp config.cpp journal.cpp metrics.cpp monitor.cpp report.cpp
-  round.cpp run_folder.cpp run_state.cpp self_play.cpp tensorboard.cpp trainer.cpp)
+  benchmark.cpp checkpoint.cpp config.cpp journal.cpp memory_check.cpp metrics.cpp monitor.cpp
+  report.cpp round.cpp run_folder.cpp run_state.cpp self_play.cpp tensorboard.cpp trainer.cpp)
 target_link_libraries(kalaha_training PUBLIC kalaha_evaluation PRIVATE nlohmann_json::nlohmann_json)
 
 # The scripts are joined in this order, so each comes after those that it imports.

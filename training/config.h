@@ -82,7 +82,5 @@ std::string config_reference();
 void check_resumable(Config before, Config after);
 
 int thread_count(const Config& config);
-/// Throws InputError if the run would need more than `available` bytes.
-void check_memory(const Config& config, uint64_t available);
 
 }  // namespace kalaha

@@ -4,6 +4,7 @@
 
 #include "support/interrupt.h"
 #include "support/machine.h"
+#include "training/memory_check.h"
 #include "training/round.h"
 
 namespace kalaha {

@@ -3,6 +3,7 @@
 #include "evaluation/tournament_plan.h"
 #include "support/yaml_tree.h"
 #include "tests/helpers.h"
+#include "training/memory_check.h"
 
 namespace kalaha {
 namespace {
