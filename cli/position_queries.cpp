@@ -93,9 +93,9 @@ class Questioner {
   /// The only heading that is passed over is one that says so.
   bool holds_position(int number, const std::string& line) {
     const std::vector<std::string_view> fields = split_fields(line);
+    const std::string first = fields.empty() ? "" : lower(fields[0]);
     const bool heading =
-        !game_ && !fields.empty() &&
-        (lower(fields[0]).starts_with("position") || lower(fields[0]).starts_with("pit"));
+        !game_ && (first.starts_with("position") || first.starts_with("pit") || first == "sep=");
     input_.rows.resize(heading ? 0 : 1);
     return input_.add_line(number, line);
   }

@@ -48,20 +48,19 @@ std::string progress_line(const RunState& state, const Metrics& latest) {
   if (const auto rate = latest.find("games_per_second"))
     line += fmt::format(" {}/s", abbreviate(*rate));
   if (fraction > 0) {
-    line += fmt::format(" | {} left", format_duration((progress.seconds - progress.origin.seconds) *
-                                                      (1 - fraction) / fraction));
+    line += fmt::format(", {} left", format_duration((progress.seconds - progress.origin.seconds) *
+                                                     (1 - fraction) / fraction));
   }
   if (const auto policy = latest.find("policy_loss")) {
-    line +=
-        fmt::format(" | loss p {:.2f} v {:.1f}", *policy, latest.find("value_loss").value_or(0));
+    line += fmt::format(", loss {:.2f}/{:.1f}", *policy, latest.find("value_loss").value_or(0));
   }
   const auto score =
       std::find_if(latest.values.rbegin(), latest.values.rend(),
                    [](const auto& entry) { return entry.first.starts_with("score/"); });
   if (score != latest.values.rend())
-    line += fmt::format(" | {:.0f}% vs {}", 100 * score->second, score->first.substr(6));
+    line += fmt::format(", {:.0f}% vs {}", 100 * score->second, score->first.substr(6));
   if (const auto blunders = latest.find("blunder_rate/network"))
-    line += fmt::format(" | blunders {}", percent(*blunders));
+    line += fmt::format(", blunders {}", percent(*blunders));
   return line;
 }
 

@@ -19,6 +19,13 @@ bool is_heading(const std::vector<std::string_view>& fields) {
   return !is_number(fields[0]) && !(mostly_numbers && fields.size() >= 4);
 }
 
+/// These would otherwise pass for comments, and their rows would vanish.
+bool is_spreadsheet_error(std::string_view field) {
+  constexpr std::array kErrors = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                  "#NUM!",   "#REF!", "#VALUE!"};
+  return std::find(kErrors.begin(), kErrors.end(), field) != kErrors.end();
+}
+
 /// What follows `label:` in a comment, less the padding that a spreadsheet adds.
 std::optional<std::string> labelled(std::string_view comment, std::string_view label) {
   const size_t colon = comment.find(':');
@@ -54,6 +61,8 @@ bool DataFile::add_line(int line, std::string_view text) {
   }
   const std::vector<std::string_view> fields = split_fields(text);
   if (fields.empty()) return false;
+  if (is_spreadsheet_error(fields[0]))
+    throw InputError("{} is a spreadsheet's error", quote(fields[0]));
   if (fields[0].starts_with('#')) {
     read_comment(*this, text.substr(text.find('#') + 1));
     return false;

@@ -15,17 +15,28 @@ std::string result_text(const Rules& rules, const GameRecord& record) {
   return end.is_over() ? std::to_string(end.store_lead()) : "unfinished";
 }
 
-std::string_view unquoted(std::string_view cell) {
-  const bool quoted = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
-  return quoted ? cell.substr(1, cell.size() - 2) : cell;
+/// Cells between tabs, or else semicolons, or else commas; a spreadsheet quotes those that hold
+/// one.
+std::vector<std::string_view> cells_of(std::string_view row) {
+  char separator = ',';
+  if (row.find(';') != std::string_view::npos) separator = ';';
+  if (row.find('\t') != std::string_view::npos) separator = '\t';
+  std::vector<std::string_view> cells;
+  for (size_t at = 0; at < row.size();) {
+    const size_t closing = row[at] == '"' ? row.find('"', at + 1) : std::string_view::npos;
+    const size_t end =
+        std::min(row.find(separator, closing == std::string_view::npos ? at : closing), row.size());
+    const bool quoted = closing != std::string_view::npos && closing + 1 == end;
+    cells.push_back(trim(quoted ? row.substr(at + 1, closing - at - 1) : row.substr(at, end - at)));
+    at = end + 1;
+  }
+  return cells;
 }
 
 GameRecord parse_record(const Rules& rules, std::string_view row) {
-  std::vector<std::string_view> cells =
-      split(row, row.find('\t') != std::string_view::npos ? "\t" : ";");
+  std::vector<std::string_view> cells = cells_of(row);
   if (cells.size() < 2) throw InputError("expected a start position, a tab, and the moves");
   cells.resize(7);
-  for (std::string_view& cell : cells) cell = unquoted(cell);
   GameRecord record;
   record.start = parse_position(rules, cells[0]);
   if (cells[1] != "-") record.moves = parse_moves(rules, cells[1]);

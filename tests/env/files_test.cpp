@@ -48,6 +48,7 @@ TEST(DataFile, ABadRowIsNamedAndNeverTakenForAHeading) {
   EXPECT_TRUE(refuses(read("0,3,1,1,1,2\t1\t2\n"), {"s:1", "pit 1", "empty"}));
   EXPECT_TRUE(refuses(read("0,3,1,1,1,2\tx\n"), {"s:1", "fields"}));
   EXPECT_TRUE(refuses(read("0,3,1,1,1,2\tx\t2\t4\n"), {"s:1", "fields"}));
+  EXPECT_TRUE(refuses(read("#REF!,3,1,1,1,2\tx\t2\n"), {"s:1", "#REF!"}));
   EXPECT_TRUE(refuses(read("# only a comment\n"), {"no positions"}));
   EXPECT_TRUE(refuses(read("# game: rules=kalah relay=yes\n"), {"'relay'"}));
   EXPECT_TRUE(refuses(read("# format: kalaha-suite 2\n"), {"newer"}));
@@ -61,6 +62,14 @@ TEST(GameRecord, SurvivesSavingAndRefusesAnIllegalMove) {
   EXPECT_TRUE(
       refuses([] { parse_games({}, parse_data_file("4,4,4,4,4,4,0,4,4,4,4,4,4,0\t3,3", "g")); },
               {"g:1", "move 2", "empty"}));
+}
+
+TEST(GameRecord, IsReadFromASpreadsheetsCsv) {
+  const DataFile file =
+      parse_data_file(R"("4,4,4,4,4,4,0,4,4,4,4,4,4,0","3,6",0,unfinished,a,"b, c")", "g");
+  const GameRecord record = parse_games({}, file).at(0);
+  EXPECT_EQ(record.moves, (std::vector{2, 5}));
+  EXPECT_EQ(record.players[1], "b, c");
 }
 
 TEST(GameChoice, FilesSetTheDefaultsAndMayNotBeContradicted) {
