@@ -1,5 +1,6 @@
 #include "evaluation/suite_generator.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "agents/baselines.h"
@@ -10,6 +11,8 @@ namespace {
 
 /// Games in a row that give nothing new, after which a phase counts as used up.
 constexpr int kPatience = 2000;
+/// A noisy minimax game takes about as long as this many solver nodes for each of its stones.
+constexpr uint64_t kWorkPerStonePlayed = 25;
 
 /// A position in `phase` with a choice of moves, from one game.
 std::optional<Position> sample_position(const Game& game, Phase phase, Random random) {
@@ -42,18 +45,34 @@ bool moves_differ_in_result(Solver& solver, Position position) {
 
 class Generator {
  public:
-  Generator(const Game& game, uint64_t seed, Solver& solver, ThreadPool& pool,
-            std::function<void(size_t)> report)
-      : game_(game), seed_(seed), solver_(solver), pool_(pool), report_(std::move(report)) {}
+  Generator(const Game& game, uint64_t seed, Solver& solver, ThreadPool& pool, Notify progress)
+      : game_(game), seed_(seed), solver_(solver), pool_(pool), progress_(std::move(progress)) {}
+
+  /// `work_each` limits the work for each position wanted, in solver nodes; 0 for no limit.
+  Suite run(Phase range, size_t count, uint64_t work_each) {
+    count_ = count;
+    work_each_ = work_each;
+    const std::vector<Phase> phases = phases_of(range);
+    for (size_t i = 0; i < phases.size(); ++i) fill(phases[i], count * (i + 1) / phases.size());
+    fill(range, count);  // Makes up for a phase that ran dry.
+    return suite_;
+  }
+
+ private:
+  bool can_afford(size_t size) const {
+    const uint64_t playing = games_ * kWorkPerStonePlayed * uint64_t(game_.total_stones());
+    return work_each_ == 0 || solver_.nodes() + playing < work_each_ * size;
+  }
 
   /// Adds positions from `phase` until the suite has `size`.
   void fill(Phase phase, size_t size) {
-    for (int barren = 0; suite_.size() < size && barren < kPatience;) {
+    const size_t batch = work_each_ > 0 ? 1 : 256;
+    for (int barren = 0; suite_.size() < size && barren < kPatience && can_afford(size);) {
       // Never more games than positions wanted, so no solving is wasted on a surplus.
-      std::vector<std::optional<SolvedPosition>> found(std::min<size_t>(size - suite_.size(), 256));
+      std::vector<std::optional<SolvedPosition>> found(std::min(size - suite_.size(), batch));
       pool_.run(static_cast<int>(found.size()), [&](int i, int worker) {
         throw_if_interrupted();
-        if (worker == 0) report_(suite_.size());
+        if (worker == 0) progress_(fmt::format("{} of {} positions solved", suite_.size(), count_));
         const auto position = sample_position(game_, phase, Random(seed_, {games_ + i}));
         if (position && !seen_.contains(*position) && moves_differ_in_result(solver_, *position)) {
           found[i] = solve_every_move(solver_, *position);
@@ -69,14 +88,13 @@ class Generator {
     }
   }
 
-  const Suite& suite() const { return suite_; }
-
- private:
   Game game_;
   uint64_t seed_;
   Solver& solver_;
   ThreadPool& pool_;
-  std::function<void(size_t)> report_;
+  Notify progress_;
+  size_t count_ = 0;
+  uint64_t work_each_ = 0;
   uint64_t games_ = 0;
   std::unordered_set<Position, PositionHash> seen_;
   Suite suite_;
@@ -101,14 +119,34 @@ SolvedPosition solve_every_move(Solver& solver, Position position, const SolveOp
 
 Suite generate_suite(const Game& game, Phase range, int count, uint64_t seed, Solver& solver,
                      ThreadPool& pool, const Notify& progress) {
-  Generator generator(game, seed, solver, pool, [&](size_t done) {
-    progress(fmt::format("{} of {} positions solved", done, count));
+  return Generator(game, seed, solver, pool, progress).run(range, count, 0);
+}
+
+// Nodes are a repeatable measure of work only on one thread, so each part has a solver of its own.
+Suite generate_quick_suite(const Game& game, int count, ThreadPool& pool) {
+  constexpr int kParts = 6;
+  constexpr double kDifficulty = 5.5e8;  // 22 stones on six pits a side.
+  constexpr uint64_t kWorkEach = 36'000;
+  constexpr uint64_t kMemory = uint64_t{4} << 20;
+  // Without captures the stones leave the board slowly, and lines are far longer.
+  const bool slow = game.rules.switches().capture == Capture::kNone;
+  const Phase range = suite_range(game, slow ? kDifficulty / 20 : kDifficulty);
+  const auto table = std::make_shared<EndgameTable>(
+      game.rules, suitable_table_stones(game.rules, range.most, kMemory), pool, TableSource());
+  std::vector<Suite> parts(kParts);
+  pool.run(kParts, [&](int part, int /*worker*/) {
+    ThreadPool alone(1);
+    Solver solver(table, kMemory, range.most);
+    parts[part] = Generator(game, part, solver, alone, ignore_notice)
+                      .run(range, (count + part) / kParts, kWorkEach);
   });
-  const std::vector<Phase> phases = phases_of(range);
-  for (size_t i = 0; i < phases.size(); ++i)
-    generator.fill(phases[i], count * (i + 1) / phases.size());
-  generator.fill(range, count);  // Makes up for a phase that ran dry.
-  return generator.suite();
+  Suite suite;
+  std::unordered_set<Position, PositionHash> seen;
+  for (const Suite& part : parts) {
+    std::copy_if(part.begin(), part.end(), std::back_inserter(suite),
+                 [&](const SolvedPosition& solved) { return seen.insert(solved.position).second; });
+  }
+  return suite;
 }
 
 }  // namespace kalaha

@@ -24,4 +24,8 @@ SolvedPosition solve_every_move(Solver& solver, Position position,
 Suite generate_suite(const Game& game, Phase range, int count, uint64_t seed, Solver& solver,
                      ThreadPool& pool, const Notify& progress);
 
+/// Up to `count` endgame positions for a few milliseconds of work each, so fewer in a game that is
+/// slow to solve. Always the same ones.
+Suite generate_quick_suite(const Game& game, int count, ThreadPool& pool);
+
 }  // namespace kalaha

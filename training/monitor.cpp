@@ -11,9 +11,6 @@ namespace {
 
 /// The same for all runs, so that their curves can be compared.
 constexpr uint64_t kEvaluationSeed = 1;
-/// 22 stones on six pits a side: the whole suite takes about a second.
-constexpr double kSuiteDifficulty = 5.5e8;
-constexpr uint64_t kSuiteMemory = uint64_t{32} << 20;
 constexpr int64_t kGamesPerLine = 1000;
 
 /// Fewer positions for a short run, so that solving them stays a small part of it.
@@ -73,14 +70,6 @@ Monitor::Monitor(const Config& config, const Notify& warn)
           .prepare(specs);
 }
 
-Suite Monitor::solve_suite(const Notify& warn) {
-  const Phase range = suite_range(config_.game, kSuiteDifficulty);
-  const auto solver = make_solver(config_.game.rules, range.most,
-                                  {&pool_, kSuiteMemory, {}, {cache_folder(), warn}});
-  return generate_suite(config_.game, range, suite_size(config_.stop), kEvaluationSeed, *solver,
-                        pool_, ignore_notice);
-}
-
 void Monitor::prepare_suite(const Path& kept, bool may_reuse, const Notify& warn) {
   const std::string& source = config_.evaluation.suite;
   if (source.empty()) return;
@@ -92,7 +81,8 @@ void Monitor::prepare_suite(const Path& kept, bool may_reuse, const Notify& warn
       warn(fmt::format("{}; making the suite again", error.what()));
     }
   }
-  suite_ = source == "auto" ? solve_suite(warn) : read_suite(config_.game, source);
+  suite_ = source == "auto" ? generate_quick_suite(config_.game, suite_size(config_.stop), pool_)
+                            : read_suite(config_.game, source);
   if (!suite_.empty())
     write_atomically(kept, {format_suite(config_.game, suite_, "For evaluation only.")});
 }

@@ -32,8 +32,6 @@ class Monitor {
   Strength measure(const Model& model, int games);
 
  private:
-  Suite solve_suite(const Notify& warn);
-
   Config config_;
   ThreadPool pool_;
   std::vector<Player> baselines_;

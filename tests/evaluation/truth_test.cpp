@@ -125,6 +125,16 @@ TEST_F(Truth, AGeneratedSuiteHasThirdsOfPositionsThatMatterOnAnyThreads) {
                   .empty());
 }
 
+TEST_F(Truth, AQuickSuiteIsRepeatableAndShrinksForAGameThatIsSlowToSolve) {
+  ThreadPool alone(1);
+  const Game slow = game_of("kalaha", 7, 12);
+  const Suite suite = generate_quick_suite(slow, 60, pool);
+  EXPECT_TRUE(!suite.empty() && suite.size() < 50) << suite.size();
+  EXPECT_EQ(format_suite(slow, generate_quick_suite(slow, 60, alone), ""),
+            format_suite(slow, suite, ""));
+  EXPECT_EQ(generate_quick_suite(game_of("kalah"), 60, pool).size(), 60U);
+}
+
 TEST_F(Truth, AReviewsCostsExplainTheResultAndItsTurn) {
   const Game game = game_of("kalaha", 4, 3);
   const GameRecord line = certify(game, player_named("greedy", game), {}, pool).line;
