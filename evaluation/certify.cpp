@@ -23,7 +23,7 @@ class Graph {
   static constexpr uint64_t kBytesPerNode = sizeof(Node) + 6 * sizeof(uint32_t) + 4;
 
   explicit Graph(uint64_t memory)
-      : nodes_(std::min<uint64_t>(memory / kBytesPerNode, UINT32_MAX / 4)) {}
+      : nodes_(std::clamp<uint64_t>(memory / kBytesPerNode, 1, UINT32_MAX / 4)) {}
 
   uint32_t size() const { return size_; }
   size_t room() const { return nodes_.size() - size_; }

@@ -55,7 +55,8 @@ Field or_word(const std::string& word, const Field& field, std::function<void()>
 
 template <class T>
 Field or_word(const std::string& word, T& value, const Field& field) {
-  return or_word(word, field, [&value] { value = T(); }, [&value] { return value == T(); });
+  const auto clear = [&value] { value = T(); };
+  return or_word(word, field, clear, [&value] { return value == T(); });
 }
 
 /// Applies files and assignments to keys, and gathers every mistake on the way.

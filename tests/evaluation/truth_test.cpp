@@ -85,6 +85,7 @@ TEST_F(Truth, ABudgetThatRunsOutGivesUnknown) {
   const Certificate no_memory = certify(game, perfect, {0, 0, 2000}, pool);
   const Certificate no_time = certify(game, perfect, {0, 1e-9}, pool);
   EXPECT_TRUE(!no_memory.worst && no_memory.exhausted == "memory");
+  EXPECT_FALSE(certify(game, perfect, {0, 0, 0}, pool).worst);
   EXPECT_TRUE(!no_time.worst && no_time.exhausted == "time");
 }
 

@@ -141,8 +141,8 @@ TEST_F(Training, AFinishedRunIsLeftAloneOrExtendedWithAFreshSchedule) {
 TEST_F(Training, KeysThatMayNotChangeAreRefusedByNameAndNothingIsWritten) {
   start("run");
   const std::string config = contents(here / "run" / kConfigFileName);
-  EXPECT_TRUE(refuses([&] { resume("run", {"network.width=32", "seed=9", "stop.games=9999"}); },
-                      {"network.width", "seed"}));
+  const Assignments changes = {"network.width=32", "seed=9", "stop.games=9999"};
+  EXPECT_TRUE(refuses([&] { resume("run", changes); }, {"network.width", "seed"}));
   EXPECT_TRUE(refuses([&] { resume("run", {"evaluation.suite=missing.tsv"}); }, {"missing.tsv"}));
   EXPECT_TRUE(refuses([&] { start("run"); }, {"already holds a run"}));
   EXPECT_EQ(contents(here / "run" / kConfigFileName), config);
