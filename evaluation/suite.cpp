@@ -85,6 +85,12 @@ Suite parse_suite(const Rules& rules, const DataFile& file) {
   return suite;
 }
 
+Suite read_suite(const Game& game, const Path& path) {
+  const DataFile file = read_data_file(path);
+  choose_game(exactly(game), file.carriers(), ignore_notice);
+  return parse_suite(game.rules, file);
+}
+
 std::string format_suite(const Game& game, const Suite& suite, std::string_view description) {
   std::string text = data_file_header("suite", game);
   text += fmt::format("# Exact final margins for the mover; x marks an empty pit. {}\n# position",

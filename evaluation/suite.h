@@ -22,6 +22,8 @@ using Suite = std::vector<SolvedPosition>;
 
 /// Throws InputError, with the line, for a row that cannot be right.
 Suite parse_suite(const Rules& rules, const DataFile& file);
+/// The same from a file, which is refused if it names other rules or pits than `game` has.
+Suite read_suite(const Game& game, const Path& path);
 std::string format_suite(const Game& game, const Suite& suite, std::string_view description);
 
 /// A range of stones in play, both ends included.

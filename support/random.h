@@ -5,8 +5,6 @@
 #include <cstdint>
 #include <initializer_list>
 #include <numbers>
-#include <utility>
-#include <vector>
 
 namespace kalaha {
 
@@ -42,13 +40,6 @@ class Random {
   float normal() {
     const float radius = std::sqrt(-2 * std::log(uniform()));
     return radius * std::cos(2 * std::numbers::pi_v<float> * uniform());
-  }
-
-  template <class T>
-  void shuffle(std::vector<T>& items) {
-    for (int i = static_cast<int>(items.size()); i > 1; --i) {
-      std::swap(items[i - 1], items[below(i)]);
-    }
   }
 
  private:

@@ -151,9 +151,7 @@ void check_files(const Config& config, Settings& settings) {
   }
   settings.check("evaluation.suite", [&] {
     if (config.evaluation.suite.empty() || config.evaluation.suite == "auto") return;
-    const DataFile file = read_data_file(config.evaluation.suite);
-    check_game(file.carriers());
-    parse_suite(config.game.rules, file);
+    read_suite(config.game, config.evaluation.suite);
   });
   settings.check("network.init", [&] {
     if (config.initial_model.empty()) return;

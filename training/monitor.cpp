@@ -21,12 +21,6 @@ int suite_size(const Limits& limits) {
   return std::max(30, static_cast<int>(positions));
 }
 
-Suite read_suite(const Game& game, const Path& path) {
-  const DataFile file = read_data_file(path);
-  choose_game(exactly(game), file.carriers(), ignore_notice);
-  return parse_suite(game.rules, file);
-}
-
 }  // namespace
 
 // Both gaps grow with the run, so the log of even a very long one stays small.
