@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(kalaha VERSION 0.1.0 LANGUAGES C CXX)
 
-option(KALAHA_TRAINER "Build kalaha-train, which needs LibTorch" ON)
+option(KALAHA_TRAINING "Build kalaha-train, which needs LibTorch" ON)
 option(KALAHA_TESTS "Build the tests, if GoogleTest is there" ON)
 option(KALAHA_NATIVE "Use every instruction that this machine's processor has" ON)
 option(KALAHA_WERROR "Treat warnings in the source as errors" OFF)
@@ -35,15 +35,16 @@ if(NOT TARGET yaml-cpp::yaml-cpp)  # Before 0.8 the target had no namespace.
   add_library(yaml-cpp::yaml-cpp INTERFACE IMPORTED)
   target_link_libraries(yaml-cpp::yaml-cpp INTERFACE yaml-cpp)
 endif()
-if(KALAHA_TRAINER)
+if(KALAHA_TRAINING)
   find_package(Torch QUIET)
   if(NOT Torch_FOUND)
     message(WARNING "LibTorch was not found, so this build cannot train. Point CMAKE_PREFIX_PATH "
-                    "at it, or pass -DKALAHA_TRAINER=OFF.")
+                    "at it, or pass -DKALAHA_TRAINING=OFF.")
   endif()
 endif()
 
-add_compile_options(-Wall -Wextra -Wshadow -Wpedantic -ffp-contract=fast -fno-math-errno)
+# Without fused multiply-adds, every processor rounds alike and so picks the same moves.
+add_compile_options(-Wall -Wextra -Wshadow -Wpedantic -ffp-contract=off -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 raises these inside its own string and AVX-512 headers.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
@@ -75,6 +76,17 @@ function(kalaha_library name)
   target_include_directories(${name} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
   if(KALAHA_WERROR)
     target_compile_options(${name} PRIVATE -Werror)
+  endif()
+endfunction()
+
+# kalaha_vector_code(SOURCES...): Highway compiles these for several instruction sets, and picks
+# one as the program runs. They start from the oldest, so that the tests can compare them all.
+function(kalaha_vector_code)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -march=x86-64)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # Or it copies each running sum twice in every turn.
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -fno-tree-coalesce-vars)
   endif()
 endfunction()
 

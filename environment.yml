@@ -15,4 +15,5 @@ dependencies:
   - cli11=2.7
   - nlohmann_json=3.12
   - fmt=12
+  - openmpi=5.0
   - gtest=1.18

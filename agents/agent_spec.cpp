@@ -156,7 +156,9 @@ std::vector<AgentSpec> parse_agents(const std::vector<std::string>& texts) {
 
 AgentSpec default_agent(const Game& game) {
   const std::optional<Model> model = pretrained_model(game.rules);
-  return parse_agent(model && model->game == game ? "pretrained" : "minimax:12");
+  const std::vector<int> known = model ? known_stones(model->game, model->shape) : std::vector<int>();
+  const bool fits = std::find(known.begin(), known.end(), game.stones) != known.end();
+  return parse_agent(fits ? "pretrained" : "minimax:12");
 }
 
 std::vector<AgentSpec> checkpoints_of(const AgentSpec& spec) {
@@ -183,7 +185,7 @@ void make_labels_distinct(std::vector<AgentSpec>& specs) {
 std::vector<GameCarrier> carriers_of(const std::vector<AgentSpec>& specs) {
   std::vector<GameCarrier> carriers;
   for (const AgentSpec& spec : specs) {
-    if (spec.model) carriers.push_back({"the model " + show(spec.path), spec.model->game, true});
+    if (spec.model) carriers.push_back(carrier_of(*spec.model, "the model " + show(spec.path)));
   }
   return carriers;
 }

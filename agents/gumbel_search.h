@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -32,7 +33,7 @@ struct SearchResult {
   int best_move;  ///< The move that the improved policy likes most.
   float value;
   PerPit<float> policy;  ///< The improved policy π′.
-  PerPit<float> q;       ///< Completed: a move without visits has the position's own value.
+  PerPit<float> q;       ///< Completed: a move without visits has a guess from its logit.
   PerPit<int> visits;
 };
 
@@ -41,6 +42,15 @@ struct SearchResult {
 inline float reward(ValueKind kind, int gain, Next next, int margin) {
   if (kind == ValueKind::kMargin) return static_cast<float>(gain);
   return next == Next::kOver ? kWinWorth * static_cast<float>(result_of(margin)) : 0;
+}
+
+/// The value of a move from `before`, if the game ends with it or `table` covers what follows.
+inline std::optional<float> exact_value(ValueKind kind, const EndgameTable* table, Position before,
+                                        const Outcome& outcome) {
+  const bool over = outcome.next == Next::kOver;
+  if (!over && (table == nullptr || !table->covers(outcome.after))) return std::nullopt;
+  const int lead = back_up(outcome, over ? 0 : table->lead(outcome.after));
+  return reward(kind, lead, Next::kOver, before.store_lead() + lead);
 }
 
 /// The trees advance in lockstep, so each simulation is one batch for the network. No tree affects
@@ -56,6 +66,9 @@ class GumbelSearch {
   /// No root may be over. `noise` has a stream for each root, or is empty to play the best move.
   void search(std::span<const Position> roots, std::span<Random> noise,
               const SearchSettings& settings, std::span<SearchResult> results);
+
+  /// Positions sent to the network so far. Cached and proven ones are not.
+  int64_t evaluations() const;
 
   /// Bytes that a search of one root needs.
   static size_t tree_bytes(int simulations);

@@ -1,7 +1,7 @@
 #include "agents/network_agent.h"
 
+#include "agents/deep_search.h"
 #include "agents/gumbel_search.h"
-#include "support/stopwatch.h"
 
 namespace kalaha {
 namespace {
@@ -16,6 +16,7 @@ class NetworkAgent : public Agent {
                std::shared_ptr<const EndgameTable> table)
       : network_(std::move(network)), budget_(budget), table_(std::move(table)) {
     search_.use(network_, table_);
+    if (budget.seconds > 0) timed_.emplace(network_, table_, budget.seconds);
   }
 
   void choose(std::span<Turn> turns) override {
@@ -25,8 +26,8 @@ class NetworkAgent : public Agent {
         turn.move = *moves;
       } else if (is_known(turn.position)) {
         turn.move = table_->best_move(turn.position);
-      } else if (budget_.seconds > 0) {
-        turn.move = search_one(turn.position).move;
+      } else if (timed_) {
+        turn.move = timed_->search(turn.position, false).move;
       } else {
         open.push_back(&turn);
       }
@@ -40,7 +41,8 @@ class NetworkAgent : public Agent {
 
   Analysis analyze(Position position, Random& /*random*/) override {
     if (is_known(position)) return look_up(position);
-    const SearchResult result = search_one(position);
+    const SearchResult result =
+        timed_ ? timed_->search(position, true) : search_with(position, budget_.work);
     const bool has_margins = network_->value_kind() == ValueKind::kMargin;
     const auto stores = static_cast<float>(position.store_lead());
     Analysis analysis;
@@ -74,22 +76,6 @@ class NetworkAgent : public Agent {
     return result;
   }
 
-  /// Sequential halving must know its budget, so a timed move first measures the speed with a short
-  /// search, and then searches again with as many simulations as the rest of the time allows.
-  SearchResult search_one(Position position) {
-    if (budget_.seconds == 0) return search_with(position, budget_.work);
-    const Stopwatch clock;
-    for (int simulations = 16;;) {
-      const Stopwatch pass;
-      const SearchResult result = search_with(position, simulations);
-      const double affordable =
-          0.7 * simulations * (budget_.seconds - clock.seconds()) / pass.seconds();
-      if (affordable < 1.5 * simulations || simulations == kMaxSimulations) return result;
-      const double next = affordable > 16.0 * simulations ? affordable / 8 : affordable;
-      simulations = static_cast<int>(std::min<double>(next, kMaxSimulations));
-    }
-  }
-
   /// The network's value of a move that the search did not visit.
   float glance(Position position, int pit) {
     const Outcome outcome = play(network_->rules(), position, pit);
@@ -114,6 +100,7 @@ class NetworkAgent : public Agent {
   Budget budget_;
   std::shared_ptr<const EndgameTable> table_;
   GumbelSearch search_;
+  std::optional<DeepSearch> timed_;
 };
 
 }  // namespace
@@ -126,7 +113,8 @@ std::unique_ptr<Agent> make_network_agent(std::shared_ptr<const Network> network
 Player network_player(std::string name, const std::shared_ptr<const Network>& network,
                       Budget budget, const std::shared_ptr<const EndgameTable>& table) {
   return {std::move(name), budget.seconds == 0,
-          [=] { return make_network_agent(network, budget, table); }, table};
+          [=] { return make_network_agent(network, budget, table); }, table,
+ network->value_kind() == ValueKind::kMargin};
 }
 
 }  // namespace kalaha

@@ -47,9 +47,9 @@ Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec, Budget budget
     case AgentKind::kRandom:
       return {spec.label, false, make_random};
     case AgentKind::kGreedy:
-      return {spec.label, true, [=] { return make_greedy(rules); }};
+      return {spec.label, true, [=] { return make_greedy(rules); }, nullptr, true};
     case AgentKind::kMinimax:
-      return {spec.label, budget.seconds == 0, [=] { return make_minimax(rules, budget); }};
+      return {spec.label, budget.seconds == 0, [=] { return make_minimax(rules, budget); }, nullptr, true};
     case AgentKind::kMcts:
       return {spec.label, false, [=] { return make_mcts(rules, budget); }};
     case AgentKind::kExec:
@@ -66,13 +66,13 @@ Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec, Budget budget
 Player PlayerFactory::prepare_network(const AgentSpec& spec, Budget budget) {
   const Model model = spec.model ? *spec.model : require_pretrained_model(game_);
   if (!spec.model) {
-    choose_game(exactly(game_), {{"the pretrained model", model.game, true}},
+    choose_game(exactly(game_), {carrier_of(model, "the pretrained model")},
                 resources_.source.warn);
   }
   const int stones = std::min(spec.table_stones, game_.total_stones());
   std::shared_ptr<const EndgameTable>& table = tables_[stones];
   if (stones > 0 && !table) table = make_table(game_.rules, stones, resources_);
-  return network_player(spec.label, std::make_shared<Network>(model), budget, table);
+  return network_player(spec.label, integer_network(model), budget, table);
 }
 
 }  // namespace kalaha

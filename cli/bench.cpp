@@ -9,7 +9,7 @@ namespace {
 Model model_to_time(const Invocation& call, const std::string& path) {
   if (!path.empty()) {
     Model model = load_model(path);
-    call.game({{{"the model " + show(path), model.game, true}}});
+    call.game({{carrier_of(model, "the model " + show(path))}});
     return model;
   }
   const Game game = call.game();
@@ -32,7 +32,7 @@ int run_bench(Invocation& call) {
 
   const Model model = model_to_time(call, path);
   const Benchmark benchmark(parse_config("", "", call.assignments()), model, seconds);
-  Json result = {{"game", to_string(model.game)}};
+  Json result = {{"game", to_string(model.game)}, {"instruction_set", integer_instruction_set()}};
   const auto report = [&](const char* key, const char* label, std::optional<double> rate) {
     result[key] = rate ? Json(std::llround(*rate)) : Json();
     if (!call.json)
@@ -40,14 +40,16 @@ int run_bench(Invocation& call) {
                              rate ? with_commas(std::llround(*rate)) : "no LibTorch"));
   };
   if (!call.json) {
-    print_line(fmt::format("One thread, a second ({}; {} blocks of {}):", to_string(model.game),
-                           model.shape.blocks, model.shape.width));
+    print_line(fmt::format("One thread, a second ({}; {} blocks of {}; {}):", to_string(model.game),
+                           model.shape.blocks, model.shape.width, integer_instruction_set()));
   }
   report("env_steps", "random moves, batch environment", benchmark.batch_environment());
   report("env_steps_scalar", "random moves, one position at a time",
          benchmark.scalar_environment());
-  report("evaluations", "network evaluations", benchmark.evaluations());
-  result["evaluations_float"] = result["evaluations"];  // Self-play uses the float network.
+  report("evaluations", "network evaluations, integer",
+         benchmark.evaluations(*integer_network(model)));
+  report("evaluations_float", "network evaluations, float",
+         benchmark.evaluations(*float_network(model)));
   report("simulations", "self-play simulations", benchmark.simulations());
   report("train_samples", "training samples",
          call.make_learner != nullptr ? std::optional(benchmark.training_samples(call.make_learner))

@@ -31,8 +31,8 @@ void print_certificate(const Invocation& call, const std::string& name, int seat
       print_line("A game with that result: " + moves_to_string(certificate.line.moves));
   }
   if (!certificate.worst)
-    note(fmt::format("The {0} budget ran out before every line was decided; --{0} raises it.",
-                     certificate.exhausted));
+    note(fmt::format("The {0} budget ran out with {1} positions still to follow; --{0} raises it.",
+                     certificate.exhausted, with_commas(certificate.open)));
 }
 
 }  // namespace

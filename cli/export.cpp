@@ -27,7 +27,7 @@ int run_export(Invocation& call) {
     throw InputError("cannot export to {}: the extension must be .safetensors", quote(out));
   }
   const Model model = find_model(call, source);
-  call.game({{{"the model " + show(source), model.game, true}}});
+  call.game({{carrier_of(model, "the model " + show(source))}});
   check_output_path(out, force);
   const std::string bytes = serialize(model);
   write_atomically(out, {bytes});

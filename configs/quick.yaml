@@ -14,7 +14,7 @@ network:
 selfplay:
   simulations: 16      # a move
   backup: best         # or `mean`, as in AlphaZero
-  lambda: 0.85         # value targets: 0 trusts the search, 1 the rest of the game
+  lambda: 0.92         # value targets: 0 trusts the search, 1 the rest of the game
   opening_moves: 14    # games start after 0 to 14 random moves
   random_moves: 0.06   # and this share of later moves is random
 

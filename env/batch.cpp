@@ -1,12 +1,18 @@
+// Highway compiles this file once for each instruction set.
 #include "env/batch.h"
-
-#include <hwy/highway.h>
 
 #include <algorithm>
 
+#include "support/vector_targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "env/batch.cpp"
+#include <hwy/foreach_target.h>
+// After foreach_target.h, so that it is compiled for each set too.
+#include <hwy/highway.h>
+
 HWY_BEFORE_NAMESPACE();
-namespace kalaha {
-namespace {
+namespace kalaha::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -18,147 +24,182 @@ using Bytes = hn::Vec<Tag>;
 using Mask = hn::Mask<Tag>;
 
 HWY_INLINE Bytes all(int value) { return hn::Set(Tag(), static_cast<uint8_t>(value)); }
-HWY_INLINE Bytes one_if(Mask condition) { return hn::IfThenElseZero(condition, all(1)); }
 HWY_INLINE Mask is_zero(Bytes bytes) { return hn::Eq(bytes, all(0)); }
+HWY_INLINE Bytes add_if(Mask condition, Bytes sum, Bytes more) {
+  return hn::IfThenElse(condition, hn::Add(sum, more), sum);
+}
 
-/// The games of one block that fill a vector, starting at `lane`.
-struct Slice {
-  Block& block;
-  size_t lane;
+/// The games of one block that fill a vector. The board's size is a constant, so that the loops
+/// unroll and the whole board stays in registers.
+template <int kPits>
+class Slice {
+ public:
+  HWY_INLINE Slice(Block& block, size_t lane) : block_(block), lane_(lane) {
+    for (int i = 0; i < kPits; ++i) {
+      own_[i] = get(block.own[i]);
+      opponent_[i] = get(block.opponent[i]);
+    }
+  }
 
-  HWY_INLINE Bytes get(const Row& row) const { return hn::Load(Tag(), &row[lane]); }
-  HWY_INLINE void put(Row& row, Bytes bytes) const { hn::Store(bytes, Tag(), &row[lane]); }
+  /// Returns where on the ring the last stone lands: the mover's pits, then the store, then the
+  /// opponent's pits.
+  HWY_INLINE Bytes sow(Bytes pit) {
+    const Bytes ring = all(2 * kPits + 1);
+    Bytes rest = all(0);
+    for (int i = 0; i < kPits; ++i) {
+      const Mask lifted = hn::Eq(pit, all(i));
+      rest = hn::IfThenElse(lifted, own_[i], rest);
+      own_[i] = hn::IfThenZeroElse(lifted, own_[i]);
+    }
+    // Whole laps, so that `rest` ends between 1 and the length of the ring. The first is common.
+    Bytes laps = all(0);
+    Mask more = hn::Gt(rest, ring);
+    do {
+      rest = hn::IfThenElse(more, hn::Sub(rest, ring), rest);
+      laps = add_if(more, laps, all(1));
+      more = hn::Gt(rest, ring);
+    } while (!hn::AllFalse(Tag(), more));
+    // A place gets one more stone if the sowing reaches it: past the pit, or on the way round.
+    const Bytes reach = hn::Add(pit, rest);
+    for (int i = 0; i < kPits; ++i) {
+      const Bytes distance = hn::IfThenElse(hn::Lt(pit, all(i)), all(i), all(i + 2 * kPits + 1));
+      own_[i] = add_if(hn::Not(hn::Lt(reach, distance)), hn::Add(own_[i], laps), all(1));
+      opponent_[i] = add_if(hn::Gt(reach, all(kPits + i)), hn::Add(opponent_[i], laps), all(1));
+    }
+    won_ = add_if(hn::Gt(reach, all(kPits - 1)), laps, all(1));
+    // Bytes wrap, so the smaller of these is the remainder.
+    return hn::Min(reach, hn::Sub(reach, ring));
+  }
+
+  HWY_INLINE void capture(Capture rule, Bytes landing) {
+    for (int i = 0; i < kPits; ++i) {
+      Bytes& opposite = opponent_[kPits - 1 - i];
+      Mask captures = hn::And(hn::Eq(landing, all(i)), hn::Eq(own_[i], all(1)));
+      if (rule == Capture::kBoth) captures = hn::AndNot(is_zero(opposite), captures);
+      won_ = add_if(captures, won_, opposite);
+      opposite = hn::IfThenZeroElse(captures, opposite);
+      if (rule == Capture::kOpposite) continue;
+      won_ = add_if(captures, won_, all(1));
+      own_[i] = hn::IfThenZeroElse(captures, own_[i]);
+    }
+  }
+
+  /// Fills the stores, leftovers included, and returns which games are over.
+  HWY_INLINE Mask score(Leftovers rule) {
+    Bytes own = all(0);
+    Bytes opponent = all(0);
+    for (int i = 0; i < kPits; ++i) {
+      own = hn::Add(own, own_[i]);
+      opponent = hn::Add(opponent, opponent_[i]);
+    }
+    const Mask over = is_zero(hn::Min(own, opponent));
+    const bool to_owner = rule == Leftovers::kOwner;
+    const Bytes won = add_if(over, won_, to_owner ? own : opponent);
+    const Bytes conceded = hn::IfThenElseZero(over, to_owner ? opponent : own);
+    put(block_.won, won);
+    put(block_.conceded, conceded);
+    put(block_.mover_store, hn::Add(get(block_.own_store), won));
+    put(block_.other_store, hn::Add(get(block_.opponent_store), conceded));
+    return over;
+  }
+
+  /// Turns the board to the next player, restarts finished games, and finds the legal moves.
+  HWY_INLINE void hand_over(int stones, Mask again, Mask over) {
+    const auto next = [&](Bytes mover, Bytes other, int at_start) HWY_ATTR {
+      return hn::IfThenElse(over, all(at_start), hn::IfThenElse(again, mover, other));
+    };
+    Bytes legal = all(0);
+    for (int i = kPits - 1; i >= 0; --i) {
+      const Bytes own = next(own_[i], opponent_[i], stones);
+      put(block_.own[i], own);
+      put(block_.opponent[i], next(opponent_[i], own_[i], stones));
+      legal = hn::Add(hn::Add(legal, legal), hn::Min(own, all(1)));
+    }
+    put(block_.own_store, next(get(block_.mover_store), get(block_.other_store), 0));
+    put(block_.opponent_store, next(get(block_.other_store), get(block_.mover_store), 0));
+    put(block_.legal, legal);
+    put(block_.next, next(all(int(Next::kAgain)), all(int(Next::kTurn)), int(Next::kOver)));
+  }
+
+ private:
+  HWY_INLINE Bytes get(const Row& row) const { return hn::Load(Tag(), &row[lane_]); }
+  HWY_INLINE void put(Row& row, Bytes bytes) const { hn::Store(bytes, Tag(), &row[lane_]); }
+
+  Block& block_;
+  size_t lane_;
+  Bytes own_[kPits];
+  Bytes opponent_[kPits];
+  Bytes won_ = all(0);
 };
 
-/// Sows from `pit`, and returns where on the ring the last stone lands: the mover's pits, then the
-/// store, then the opponent's pits. The store is left to the caller; `won` gets its stones.
-HWY_INLINE Bytes sow(Slice games, int pits, Bytes pit) {
-  Block& block = games.block;
-  const Bytes ring = all(2 * pits + 1);
-  Bytes rest = all(0);
-  for (int i = 0; i < pits; ++i) {
-    rest = hn::IfThenElse(hn::Eq(pit, all(i)), games.get(block.own[i]), rest);
+template <int kPits>
+void step_with(std::span<Block> blocks, Game game, const uint8_t* moves) {
+  if constexpr (kPits > 1) {
+    if (game.rules.pits() < kPits) return step_with<kPits - 1>(blocks, game, moves);
   }
-  // Whole laps, so that `rest` ends between 1 and the length of the ring.
-  Bytes laps = all(0);
-  for (Mask more = hn::Gt(rest, ring); !hn::AllFalse(Tag(), more); more = hn::Gt(rest, ring)) {
-    rest = hn::Sub(rest, hn::IfThenElseZero(more, ring));
-    laps = hn::Add(laps, one_if(more));
-  }
-  // Bytes wrap, so the smaller of x and x + ring is x modulo the ring, for negative x too.
-  const auto received = [&](int place) {
-    const Bytes between = hn::Sub(all(place - 1), pit);
-    return hn::Add(laps, one_if(hn::Lt(hn::Min(between, hn::Add(between, ring)), rest)));
-  };
-  for (int i = 0; i < pits; ++i) {
-    const Bytes kept = hn::IfThenZeroElse(hn::Eq(pit, all(i)), games.get(block.own[i]));
-    games.put(block.own[i], hn::Add(kept, received(i)));
-    games.put(block.opponent[i], hn::Add(games.get(block.opponent[i]), received(pits + 1 + i)));
-  }
-  games.put(block.won, received(pits));
-  const Bytes landing = hn::Add(pit, rest);
-  return hn::Min(landing, hn::Sub(landing, ring));
-}
-
-HWY_INLINE void capture(Slice games, int pits, Capture rule, Bytes landing) {
-  Block& block = games.block;
-  Bytes won = games.get(block.won);
-  for (int i = 0; i < pits; ++i) {
-    const Bytes own = games.get(block.own[i]);
-    const Bytes opposite = games.get(block.opponent[pits - 1 - i]);
-    Mask captures = hn::And(hn::Eq(landing, all(i)), hn::Eq(own, all(1)));
-    if (rule == Capture::kBoth) captures = hn::AndNot(is_zero(opposite), captures);
-    won = hn::Add(won, hn::IfThenElseZero(captures, opposite));
-    games.put(block.opponent[pits - 1 - i], hn::IfThenZeroElse(captures, opposite));
-    if (rule != Capture::kOpposite) {
-      won = hn::Add(won, one_if(captures));
-      games.put(block.own[i], hn::IfThenZeroElse(captures, own));
-    }
-  }
-  games.put(block.won, won);
-}
-
-/// Fills the stores, leftovers included, and returns which games are over.
-HWY_INLINE Mask score(Slice games, int pits, Leftovers rule) {
-  Block& block = games.block;
-  Bytes own = all(0);
-  Bytes opponent = all(0);
-  for (int i = 0; i < pits; ++i) {
-    own = hn::Add(own, games.get(block.own[i]));
-    opponent = hn::Add(opponent, games.get(block.opponent[i]));
-  }
-  const Mask over = hn::Or(is_zero(own), is_zero(opponent));
-  const bool to_owner = rule == Leftovers::kOwner;
-  const Bytes won =
-      hn::Add(games.get(block.won), hn::IfThenElseZero(over, to_owner ? own : opponent));
-  const Bytes conceded = hn::IfThenElseZero(over, to_owner ? opponent : own);
-  games.put(block.won, won);
-  games.put(block.conceded, conceded);
-  games.put(block.mover_store, hn::Add(games.get(block.own_store), won));
-  games.put(block.other_store, hn::Add(games.get(block.opponent_store), conceded));
-  return over;
-}
-
-/// Turns the board to the next player, restarts finished games, and finds the legal moves.
-HWY_INLINE void hand_over(Slice games, const Game& game, Mask again, Mask over) {
-  Block& block = games.block;
-  const auto turn = [&](Bytes mover, Bytes other, int at_start, Row& own, Row& opponent) {
-    games.put(own, hn::IfThenElse(over, all(at_start), hn::IfThenElse(again, mover, other)));
-    games.put(opponent, hn::IfThenElse(over, all(at_start), hn::IfThenElse(again, other, mover)));
-  };
-  Bytes legal = all(0);
-  for (int i = 0; i < game.rules.pits(); ++i) {
-    turn(games.get(block.own[i]), games.get(block.opponent[i]), game.stones, block.own[i],
-         block.opponent[i]);
-    legal = hn::Or(legal, hn::IfThenZeroElse(is_zero(games.get(block.own[i])), all(1 << i)));
-  }
-  turn(games.get(block.mover_store), games.get(block.other_store), 0, block.own_store,
-       block.opponent_store);
-  games.put(block.legal, legal);
-  static_assert(int(Next::kTurn) == 0 && int(Next::kAgain) == 1);
-  games.put(block.next, hn::IfThenElse(over, all(int(Next::kOver)), one_if(again)));
-}
-
-void step_block(Block& block, const Game& game, const Row& moves) {
-  const int pits = game.rules.pits();
   const Switches switches = game.rules.switches();
-  for (size_t lane = 0; lane < kBlock; lane += hn::Lanes(Tag())) {
-    const Slice games = {block, lane};
-    const Bytes landing = sow(games, pits, hn::LoadU(Tag(), &moves[lane]));
-    if (switches.capture != Capture::kNone) capture(games, pits, switches.capture, landing);
-    const Mask over = score(games, pits, switches.leftovers);
-    hand_over(games, game, hn::Eq(landing, all(pits)), over);
-  }
-}
-
-Row random_moves_of_block(const Row& legal, Random& random) {
-  // Plain loops over fixed-size arrays, which compilers turn into vector code.
-  std::array<uint64_t, kBlock / 4> words{};
-  for (uint64_t& word : words) word = random.bits();
-  const auto noise = std::bit_cast<std::array<uint16_t, kBlock>>(words);
-  Row count{};
-  for (int pit = 0; pit < kMaxPits; ++pit) {
-    for (int i = 0; i < kBlock; ++i) count[i] += (legal[i] >> pit) & 1;
-  }
-  Row rank{};
-  for (int i = 0; i < kBlock; ++i) rank[i] = static_cast<uint8_t>((noise[i] * count[i]) >> 16);
-  // The move is the number of pits that have at most `rank` legal moves up to and including them.
-  Row moves{};
-  count = {};
-  for (int pit = 0; pit < kMaxPits - 1; ++pit) {
-    for (int i = 0; i < kBlock; ++i) {
-      count[i] += (legal[i] >> pit) & 1;
-      moves[i] += static_cast<uint8_t>(count[i] <= rank[i]);
+  for (Block& block : blocks) {
+    for (size_t lane = 0; lane < kBlock; lane += hn::Lanes(Tag()), moves += hn::Lanes(Tag())) {
+      Slice<kPits> games(block, lane);
+      const Bytes landing = games.sow(hn::LoadU(Tag(), moves));
+      if (switches.capture != Capture::kNone) games.capture(switches.capture, landing);
+      const Mask over = games.score(switches.leftovers);
+      games.hand_over(game.stones, hn::Eq(landing, all(kPits)), over);
     }
   }
-  return moves;
 }
 
-}  // namespace
-}  // namespace kalaha
+void step_blocks(std::span<Block> blocks, const Game& game, const uint8_t* moves) {
+  step_with<kMaxPits>(blocks, game, moves);
+}
+
+/// For each byte, a uniformly random number below it. Each draws on 16 bits of a hash of its
+/// place and the key, so the result does not depend on the size of a vector.
+HWY_INLINE Bytes random_below(Bytes bounds, uint32_t key, size_t lane) {
+  const hn::Repartition<uint32_t, Tag> words;
+  const hn::Repartition<uint16_t, Tag> pairs;
+  const auto scaled = [&](auto numbers, uint32_t first) HWY_ATTR {
+    auto x = hn::Add(hn::Iota(words, 0), hn::Set(words, key + first + uint32_t(lane / 4)));
+    x = hn::Mul(hn::Xor(x, hn::ShiftRight<16>(x)), hn::Set(words, 0x85eb'ca6b));
+    x = hn::Mul(hn::Xor(x, hn::ShiftRight<13>(x)), hn::Set(words, 0xc2b2'ae35));
+    return hn::MulHigh(hn::BitCast(pairs, hn::Xor(x, hn::ShiftRight<16>(x))), numbers);
+  };
+  const auto both = hn::BitCast(pairs, bounds);
+  const auto even = scaled(hn::And(both, hn::Set(pairs, 255)), 0);
+  const auto odd = scaled(hn::ShiftRight<8>(both), kBlock / 4);
+  return hn::BitCast(Tag(), hn::Or(even, hn::ShiftLeft<8>(odd)));
+}
+
+void choose_in_blocks(std::span<const Block> blocks, Random& stream, uint8_t* moves) {
+  Random random = stream;  // A copy, which the stores to `moves` cannot be taken to change.
+  for (const Block& block : blocks) {
+    const auto key = static_cast<uint32_t>(random.bits());
+    for (size_t lane = 0; lane < kBlock; lane += hn::Lanes(Tag()), moves += hn::Lanes(Tag())) {
+      const Bytes legal = hn::Load(Tag(), &block.legal[lane]);
+      Bytes counts[kMaxPits + 1] = {all(0)};
+      for (int pit = 0; pit < kMaxPits; ++pit) {
+        counts[pit + 1] = add_if(hn::TestBit(legal, all(1 << pit)), counts[pit], all(1));
+      }
+      // The move is the last pit that has at most `rank` legal moves before it.
+      const Bytes rank = random_below(counts[kMaxPits], key, lane);
+      Bytes move = all(0);
+      for (int pit = 1; pit < kMaxPits; ++pit) {
+        move = hn::IfThenElse(hn::Gt(counts[pit], rank), move, all(pit));
+      }
+      hn::StoreU(move, Tag(), moves);
+    }
+  }
+  stream = random;
+}
+
+}  // namespace kalaha::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
+#if HWY_ONCE
 namespace kalaha {
+
+HWY_EXPORT(step_blocks);
+HWY_EXPORT(choose_in_blocks);
 
 BatchEnvironment::BatchEnvironment(const Game& game, int size)
     : game_(game), size_(size), blocks_((size + kBlock - 1) / kBlock) {
@@ -191,18 +232,20 @@ void BatchEnvironment::set_position(int game, Position position) {
 // The last block's spare lanes sow from pit 0 whatever it holds. That moves stones about or does
 // nothing, and nobody reads the result.
 void BatchEnvironment::step(std::span<const uint8_t> pits) {
-  for (int first = 0; first < size_; first += kBlock) {
-    Row moves{};
-    std::copy_n(&pits[first], std::min(kBlock, size_ - first), moves.begin());
-    step_block(blocks_[first / kBlock], game_, moves);
-  }
+  const int whole = size_ / kBlock;
+  HWY_DYNAMIC_DISPATCH(step_blocks)(std::span(blocks_).first(whole), game_, pits.data());
+  Row rest = {};
+  std::copy_n(pits.end() - size_ % kBlock, size_ % kBlock, rest.begin());
+  HWY_DYNAMIC_DISPATCH(step_blocks)(std::span(blocks_).subspan(whole), game_, rest.data());
 }
 
 void BatchEnvironment::choose_random_moves(Random& random, std::span<uint8_t> pits) const {
-  for (int first = 0; first < size_; first += kBlock) {
-    const Row moves = random_moves_of_block(block(first).legal, random);
-    std::copy_n(moves.begin(), std::min(kBlock, size_ - first), &pits[first]);
-  }
+  const int whole = size_ / kBlock;
+  HWY_DYNAMIC_DISPATCH(choose_in_blocks)(std::span(blocks_).first(whole), random, pits.data());
+  Row rest = {};
+  HWY_DYNAMIC_DISPATCH(choose_in_blocks)(std::span(blocks_).subspan(whole), random, rest.data());
+  std::copy_n(rest.begin(), size_ % kBlock, pits.end() - size_ % kBlock);
 }
 
 }  // namespace kalaha
+#endif

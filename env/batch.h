@@ -22,7 +22,8 @@ class BatchEnvironment {
   /// `position` must not be over.
   void set_position(int game, Position position);
 
-  /// Plays `pits[i]`, which must be legal, in game i. A game that ends starts again.
+  /// Plays `pits[i]`, which must be legal, in game i. A game that ends starts again. Here and
+  /// below, `pits` has `size()` items.
   void step(std::span<const uint8_t> pits);
   /// A uniformly random legal move for each game.
   void choose_random_moves(Random& random, std::span<uint8_t> pits) const;

@@ -1,5 +1,9 @@
 #include "env/game_choice.h"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
 #include "support/error.h"
 
 namespace kalaha {
@@ -15,9 +19,10 @@ Game choose_game(const GameOptions& options, const std::vector<GameCarrier>& car
       throw InputError("{} is for another game: it has {}, and here the game is {}", carrier.name,
                        to_string(carrier.game), to_string(game));
     }
-    if (carrier.is_model && carrier.game.stones != game.stones) {
+    const std::vector<int>& known = carrier.trained_stones;
+    if (!known.empty() && std::find(known.begin(), known.end(), game.stones) == known.end()) {
       warn(fmt::format("{} was trained with {} stones a pit, not {}, and may play badly",
-                       carrier.name, carrier.game.stones, game.stones));
+                       carrier.name, fmt::join(known, ", "), game.stones));
     }
   }
   return game;

@@ -21,7 +21,7 @@ struct GameOptions {
 struct GameCarrier {
   std::string name;
   Game game;
-  bool is_model = false;
+  std::vector<int> trained_stones = {};  ///< The stone counts that a model knows; none for a file.
 };
 
 /// Options win, then the first carrier, then the defaults. A carrier with other rules or pits is

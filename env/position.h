@@ -145,6 +145,20 @@ inline int capture(const Rules& rules, Position& board, int landing) {
   return {next == Next::kTurn ? board.flipped() : board, gain, captured, next};
 }
 
+/// Plays a sowing and then every forced one, as if they were one move. If that ends the game, the
+/// board is as the last mover sees it.
+[[gnu::always_inline]] inline Outcome play_until_a_choice(const Rules& rules, Position position,
+                                                          int pit) {
+  Outcome whole = play(rules, position, pit);
+  while (std::has_single_bit(legal_moves(whole.after).mask())) {
+    const Outcome forced = play(rules, whole.after, *legal_moves(whole.after));
+    const Next next = forced.next == whole.next ? Next::kAgain : Next::kTurn;
+    whole = {forced.after, back_up(whole, forced.gain), whole.captured,
+             forced.next == Next::kOver ? Next::kOver : next};
+  }
+  return whole;
+}
+
 /// 1, 0 or -1 for a margin that wins, draws or loses.
 constexpr int result_of(int margin) { return int(margin > 0) - int(margin < 0); }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "evaluation/position_graph.h"
 #include "evaluation/suite_generator.h"
 #include "support/interrupt.h"
 #include "support/stopwatch.h"
@@ -10,65 +11,9 @@
 namespace kalaha {
 namespace {
 
-/// Every position reached, each once, with the move that first led to it.
-class Graph {
- public:
-  struct Node {
-    Position position;
-    uint32_t parent;
-    uint8_t pit;
-    uint8_t seat;
-  };
-  /// A node, its share of the index while that doubles, and its place in the queue.
-  static constexpr uint64_t kBytesPerNode = sizeof(Node) + 6 * sizeof(uint32_t) + 4;
-
-  explicit Graph(uint64_t memory)
-      : nodes_(std::clamp<uint64_t>(memory / kBytesPerNode, 1, UINT32_MAX / 4)) {}
-
-  uint32_t size() const { return size_; }
-  size_t room() const { return nodes_.size() - size_; }
-  Table table(uint32_t node) const { return {nodes_[node].position, nodes_[node].seat}; }
-
-  /// Returns whether the position is new. There must be room.
-  bool add(const Table& table, uint32_t parent, int pit) {
-    if (size_t{2} * size_ >= slots_.size()) grow_index();
-    uint32_t& slot = slot_for(table);
-    if (slot != 0) return false;
-    nodes_[size_] = {table.position, parent, uint8_t(pit), uint8_t(table.seat)};
-    slot = ++size_;
-    return true;
-  }
-
-  GameRecord line_to(uint32_t node) const {
-    GameRecord record;
-    record.start = nodes_[0].position;
-    for (; node != 0; node = nodes_[node].parent) record.moves.push_back(nodes_[node].pit);
-    std::reverse(record.moves.begin(), record.moves.end());
-    return record;
-  }
-
- private:
-  uint32_t& slot_for(const Table& table) {
-    for (uint64_t at = table.position.hash() + uint64_t(table.seat);; ++at) {
-      uint32_t& slot = slots_[at & (slots_.size() - 1)];
-      if (slot == 0 ||
-          (nodes_[slot - 1].position == table.position && nodes_[slot - 1].seat == table.seat)) {
-        return slot;
-      }
-    }
-  }
-
-  void grow_index() {
-    slots_.assign(std::max<size_t>(2 * slots_.size(), 1024), 0);
-    for (uint32_t node = 0; node < size_; ++node) slot_for(table(node)) = node + 1;
-  }
-
-  ZeroedArray<Node> nodes_;
-  uint32_t size_ = 0;
-  std::vector<uint32_t> slots_;  ///< Open addressing: a node's number plus one, or 0.
-};
-
-/// Takes the lines in which the agent is furthest behind first, so a loss is found early.
+/// Takes the lines in which the agent is furthest behind first, so a loss is found early. If the
+/// agent ignores the stores, the same pits need following only with the smallest lead that any line
+/// reaches them with, since a larger one can only end better.
 class Walk {
  public:
   Walk(const Game& game, const Player& player, const CertifySettings& settings, ThreadPool& pool)
@@ -76,9 +21,11 @@ class Walk {
         player_(player),
         settings_(settings),
         pool_(pool),
-        graph_(settings.memory) {
+        graph_(settings.memory, player.ignores_stores) {
     for (int worker = 0; worker < pool.size(); ++worker) agents_.push_back(player.make());
-    reach({start_position(game), 0}, 0, 0);
+    const Table start = {start_position(game), 0};
+    graph_.find_or_add(start);
+    open_[kMaxStones].push_back(0);
   }
 
   Certificate run() {
@@ -94,26 +41,28 @@ class Walk {
       certificate.exhausted = budget.name;
     }
     certificate.positions = graph_.size();
-    for (const uint32_t node : failures_) certificate.failures.push_back(graph_.line_to(node));
+    for (const std::vector<uint32_t>& nodes : open_) certificate.open += std::ssize(nodes);
+    certificate.failures = failures_;
     // Nothing is worse than a loss, so one settles the matter however little was seen.
     if (certificate.exhausted.empty() || worst_ < 0) {
       certificate.worst = worst_;
-      certificate.line = play_to_the_end(worst_node_);
+      certificate.line = play_to_the_end(worst_line_);
     }
     return certificate;
   }
 
  private:
-  static constexpr size_t kMostPerStep = 1024;
-  static constexpr size_t kPerTask = 16;
+  static constexpr size_t kMostPerStep = 4096;
+  static constexpr size_t kPerTask = 32;
   struct OutOfBudget {
     const char* name;
   };
 
   bool has_enough() const { return worst_ < 0 && failures_.size() >= settings_.failures_wanted; }
+  int lead_in(const Table& table) const { return table.seen_by(settings_.seat).store_lead(); }
 
   std::optional<int> decided_result(const Table& table) const {
-    const int lead = table.seen_by(settings_.seat).store_lead();
+    const int lead = lead_in(table);
     if (table.position.is_over() || std::abs(lead) > table.position.stones_in_play())
       return result_of(lead);
     if (!player_.table || !player_.table->covers(table.position)) return std::nullopt;
@@ -121,41 +70,56 @@ class Walk {
     return result_of(lead + (table.seat == settings_.seat ? to_come : -to_come));
   }
 
-  void reach(const Table& table, uint32_t parent, int pit) {
-    if (graph_.room() == 0) throw OutOfBudget{"memory"};
-    if (!graph_.add(table, parent, pit)) return;
-    const uint32_t node = graph_.size() - 1;
-    const std::optional<int> result = decided_result(table);
-    if (!result)
-      return open_[table.seen_by(settings_.seat).store_lead() + kMaxStones].push_back(node);
-    if (*result < worst_) worst_node_ = node;
-    worst_ = std::min(worst_, *result);
-    if (*result < 1 && failures_.size() < settings_.failures_wanted) failures_.push_back(node);
+  void follow(uint32_t parent, int pit) {
+    Table table = graph_[parent].table();
+    table.play(rules_, pit);
+    if (const std::optional<int> result = decided_result(table)) return record(*result, parent, pit);
+    if (graph_.is_full()) throw OutOfBudget{"memory"};
+    const auto [node, is_new] = graph_.find_or_add(table);
+    if (!is_new && lead_in(graph_[node].table()) <= lead_in(table)) return;
+    graph_[node] = {table.position, parent, uint8_t(pit), uint8_t(table.seat), graph_[node].move};
+    open_[lead_in(table) + kMaxStones].push_back(node);
   }
 
-  void follow(uint32_t node, int pit) {
-    Table table = graph_.table(node);
-    table.play(rules_, pit);
-    reach(table, node, pit);
+  void record(int result, uint32_t parent, int pit) {
+    const bool wanted = result < 1 && failures_.size() < settings_.failures_wanted;
+    if (result >= worst_ && !wanted) return;
+    GameRecord line = graph_.line_to(parent);
+    line.moves.push_back(pit);
+    if (wanted) failures_.push_back(line);
+    if (result < worst_) worst_line_ = line;
+    worst_ = std::min(worst_, result);
+  }
+
+  std::vector<uint32_t> take_open_nodes() {
+    std::vector<uint32_t> taken;
+    const size_t wanted = std::min<size_t>(kMostPerStep, kPerTask + graph_.size() / 64);
+    for (int lead = -kMaxStones; lead <= kMaxStones; ++lead) {
+      std::vector<uint32_t>& nodes = open_[lead + kMaxStones];
+      for (; !nodes.empty() && taken.size() < wanted; nodes.pop_back()) {
+        // One that has since been reached with a smaller lead is in that list too.
+        if (lead_in(graph_[nodes.back()].table()) == lead) taken.push_back(nodes.back());
+      }
+    }
+    return taken;
   }
 
   /// Expands the most promising open positions. Returns whether there were any.
   bool step(int64_t& decisions) {
-    std::vector<uint32_t> taken;
-    const size_t wanted = std::min<size_t>(kMostPerStep, kPerTask + graph_.size() / 64);
-    for (std::vector<uint32_t>& nodes : open_) {
-      for (; !nodes.empty() && taken.size() < wanted; nodes.pop_back())
-        taken.push_back(nodes.back());
+    const std::vector<uint32_t> taken = take_open_nodes();
+    if (!taken.empty() && settings_.decisions > 0 && decisions >= settings_.decisions) {
+      throw OutOfBudget{"decisions"};
     }
     std::vector<uint32_t> asked;
     std::vector<Turn> turns;
     for (const uint32_t node : taken) {
-      const Table table = graph_.table(node);
-      if (table.seat == settings_.seat) {
-        asked.push_back(node);
-        turns.push_back({table.position});
+      if (graph_[node].seat != settings_.seat) {
+        for (const int pit : legal_moves(graph_[node].position)) follow(node, pit);
+      } else if (graph_[node].move != kNoMove) {
+        follow(node, graph_[node].move);
       } else {
-        for (const int pit : legal_moves(table.position)) follow(node, pit);
+        asked.push_back(node);
+        turns.push_back({graph_[node].position});
       }
     }
     pool_.run(static_cast<int>((turns.size() + kPerTask - 1) / kPerTask),
@@ -168,18 +132,20 @@ class Walk {
                     std::span(turns).subspan(first, std::min(kPerTask, turns.size() - first)));
               });
     decisions += std::ssize(turns);
-    for (size_t i = 0; i < turns.size(); ++i) follow(asked[i], turns[i].move);
+    for (size_t i = 0; i < turns.size(); ++i) {
+      graph_[asked[i]].move = static_cast<int8_t>(turns[i].move);
+      follow(asked[i], turns[i].move);
+    }
     return !taken.empty();
   }
 
   /// Where the agent's table decided the line, the opponent must play perfectly to keep the result.
   /// Elsewhere any move keeps it.
-  GameRecord play_to_the_end(uint32_t node) {
-    GameRecord record = graph_.line_to(node);
+  GameRecord play_to_the_end(GameRecord record) {
     record.players[settings_.seat] = player_.name;
     record.players[1 - settings_.seat] = "challenger";
     Random unused;
-    for (Table table = graph_.table(node); !table.position.is_over();
+    for (Table table = replay(rules_, record).back(); !table.position.is_over();
          table.play(rules_, record.moves.back())) {
       if (table.seat == settings_.seat) {
         record.moves.push_back(agents_[0]->move_in(table.position, unused));
@@ -198,11 +164,11 @@ class Walk {
   ThreadPool& pool_;
   Stopwatch clock_;
   std::vector<std::unique_ptr<Agent>> agents_;
-  Graph graph_;
+  PositionGraph graph_;
   std::array<std::vector<uint32_t>, 2 * kMaxStones + 1> open_;  ///< By the agent's store lead.
   int worst_ = 2;
-  uint32_t worst_node_ = 0;
-  std::vector<uint32_t> failures_;
+  GameRecord worst_line_;
+  std::vector<GameRecord> failures_;
 };
 
 }  // namespace

@@ -13,6 +13,7 @@ namespace kalaha {
 struct CertifySettings {
   int seat = 0;
   double seconds = 0;  ///< 0 for no limit.
+  int64_t decisions = 0;  ///< Likewise. Unlike time, this gives the same result in every run.
   uint64_t memory = kDefaultMemoryBudget;
   size_t failures_wanted = 0;  ///< Goes on after the first loss until so many lines are not won.
   Notify progress = ignore_notice;
@@ -20,9 +21,10 @@ struct CertifySettings {
 
 struct Certificate {
   std::optional<int> worst;  ///< 1, 0 or -1 for the agent; nothing if a budget ran out first.
-  std::string exhausted;     ///< Which budget ran out: "time", "memory", or empty.
-  int64_t positions = 0;     ///< Distinct positions reached.
+  std::string exhausted;     ///< Which budget ran out: "time", "memory", "decisions", or empty.
+  int64_t positions = 0;     ///< Distinct positions reached whose line was still open.
   int64_t decisions = 0;     ///< Those in which the agent was asked for its move.
+  int64_t open = 0;          ///< Those that were still to be followed when a budget ran out.
   GameRecord line;           ///< A whole game with the worst result; no moves if that is unknown.
   std::vector<GameRecord> failures;  ///< Lines that were not won, up to where they were decided.
 };

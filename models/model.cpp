@@ -1,5 +1,7 @@
 #include "models/model.h"
 
+#include <fmt/ranges.h>
+
 #include <cmath>
 #include <cstring>
 #include <span>
@@ -35,6 +37,11 @@ NetworkShape read_shape(const TensorFile& file) {
   shape.blocks =
       in_context("blocks", [&] { return parse_int(file.text("blocks"), 0, kMaxBlocks); });
   shape.value = static_cast<ValueKind>(parse_choice(file.text("value"), value_kind_names()));
+  if (file.metadata.contains("more_stones")) {
+    const std::vector<std::string_view> items = words(file.text("more_stones"), ",");
+    shape.more_stones =
+        in_context("more_stones", [&] { return parse_stone_counts({items.begin(), items.end()}); });
+  }
   if (shape.width % kWidthStep != 0)
     throw InputError("its width is not a multiple of {}", kWidthStep);
   return shape;
@@ -51,10 +58,11 @@ Model initial_model(const Game& game, const NetworkShape& shape, Random random) 
   return model;
 }
 
-Model with_stones(const Model& model, int stones) {
+Model with_stones(const Model& model, int stones, const std::vector<int>& more_stones) {
   Model adapted = {{model.game.rules, stones}, model.shape, {}, model.games};
-  const Encoder from(model.game, model.shape.value);
-  const Encoder to(adapted.game, model.shape.value);
+  adapted.shape.more_stones = more_stones;
+  const Encoder from(model.game, model.shape);
+  const Encoder to(adapted.game, adapted.shape);
   const auto row = [&](int index) {
     return model.weights.begin() + ptrdiff_t{index} * model.shape.width;
   };
@@ -70,6 +78,20 @@ Model with_stones(const Model& model, int stones) {
   return adapted;
 }
 
+std::vector<float> folded_embedding(const Model& model) {
+  const Encoder encoder(model.game, model.shape);
+  const int width = model.shape.width;
+  const float* const slopes = &model.weights[encoder.rows() * width];
+  std::vector<float> table(model.weights.data(), slopes);
+  for (int input = 0; input < encoder.inputs(); ++input) {
+    for (int row = encoder.first_row(input); row < encoder.first_row(input + 1); ++row) {
+      const float factor = encoder.slope_factor(input, row - encoder.first_row(input));
+      for (int i = 0; i < width; ++i) table[row * width + i] += factor * slopes[input * width + i];
+    }
+  }
+  return table;
+}
+
 std::string serialize(const Model& model) {
   TensorFile file;
   file.metadata = {{"game", to_string(model.game)},
@@ -77,6 +99,8 @@ std::string serialize(const Model& model) {
                    {"blocks", std::to_string(model.shape.blocks)},
                    {"value", value_kind_names()[size_t(model.shape.value)]},
                    {"games", std::to_string(model.games)}};
+  if (!model.shape.more_stones.empty())
+    file.metadata["more_stones"] = fmt::format("{}", fmt::join(model.shape.more_stones, ","));
   for (const Parameter& parameter : parameters_of(model.game, model.shape)) {
     const auto weights = std::span(model.weights).subspan(parameter.offset, parameter.size());
     file.tensors[parameter.name] = {"F32", stored_shape(parameter), bytes_of(weights)};
@@ -106,6 +130,10 @@ Model parse_model(std::string_view bytes) {
     if (!std::isfinite(weight)) throw InputError("it holds weights that are not finite");
   }
   return model;
+}
+
+GameCarrier carrier_of(const Model& model, std::string name) {
+  return {std::move(name), model.game, known_stones(model.game, model.shape)};
 }
 
 Model load_model(const Path& path) {

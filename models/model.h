@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "env/game_choice.h"
 #include "models/shape.h"
 #include "support/files.h"
 
@@ -24,11 +25,17 @@ Model initial_model(const Game& game, const NetworkShape& shape, Random random);
 
 /// `model` for a start with another number of stones. Counts that it never saw get the embedding
 /// of the largest one that it did.
-Model with_stones(const Model& model, int stones);
+Model with_stones(const Model& model, int stones, const std::vector<int>& more_stones = {});
+
+/// The embedding's table with each row's share of the slope added in.
+std::vector<float> folded_embedding(const Model& model);
 
 std::string serialize(const Model& model);
 /// Throws InputError that names the fault.
 Model parse_model(std::string_view bytes);
+
+/// The model as `choose_game` sees it.
+GameCarrier carrier_of(const Model& model, std::string name);
 
 /// `path` is a model file, a checkpoint or a run folder.
 Model load_model(const Path& path);

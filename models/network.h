@@ -1,7 +1,8 @@
-// Plays a model: the forward pass, in Eigen.
+// A model made ready to play: positions in, predictions out.
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <memory>
 #include <span>
 
@@ -14,24 +15,43 @@ struct Prediction {
   float value;                         ///< For the player to move; see ValueKind.
 };
 
-/// Immutable, so threads can share one.
+/// All that the search knows of a back end. Immutable, so threads can share one.
 class Network {
  public:
-  explicit Network(const Model& model);
-  ~Network();
+  virtual ~Network() = default;
 
   const Rules& rules() const { return rules_; }
-  ValueKind value_kind() const { return shape_.value; }
+  ValueKind value_kind() const { return value_kind_; }
 
-  /// A position's prediction is the same, bit for bit, whatever else is in the batch.
-  void evaluate(std::span<const Position> positions, std::span<Prediction> predictions) const;
+  virtual void evaluate(std::span<const Position> positions,
+                        std::span<Prediction> predictions) const = 0;
+
+ protected:
+  explicit Network(const Model& model) : rules_(model.game.rules), value_kind_(model.shape.value) {}
 
  private:
-  struct Layers;
-
   Rules rules_;
-  NetworkShape shape_;
-  std::unique_ptr<const Layers> layers_;
+  ValueKind value_kind_;
 };
+
+/// The network that plays: 8-bit weights and activations. A position's prediction is the same, bit
+/// for bit, in every batch and on every processor.
+std::shared_ptr<const Network> integer_network(const Model& model);
+/// The instruction set that it uses here.
+std::string integer_instruction_set();
+
+/// The reference, in Eigen. A prediction does not depend on the batch.
+std::shared_ptr<const Network> float_network(const Model& model);
+
+/// Weights that are finite can still overflow, and the search must never see a NaN.
+constexpr float kLargestOutput = 1e4F;
+
+/// From the head's outputs: a logit for each pit, and then the value.
+inline Prediction prediction_of(const float* outputs, int pits) {
+  const auto tame = [](float number) { return std::abs(number) < kLargestOutput ? number : 0; };
+  Prediction prediction = {{}, tame(kValueScale * outputs[pits])};
+  for (int pit = 0; pit < pits; ++pit) prediction.logits[pit] = tame(outputs[pit]);
+  return prediction;
+}
 
 }  // namespace kalaha

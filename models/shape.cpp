@@ -2,12 +2,28 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
+#include "support/numbers.h"
+
 namespace kalaha {
 
-Encoder::Encoder(const Game& game, ValueKind value)
+std::vector<int> known_stones(const Game& game, const NetworkShape& shape) {
+  std::set<int> counts(shape.more_stones.begin(), shape.more_stones.end());
+  counts.insert(game.stones);
+  return {counts.begin(), counts.end()};
+}
+
+std::vector<int> parse_stone_counts(const std::vector<std::string>& items) {
+  std::set<int> counts;
+  for (const std::string& item : items) counts.insert(parse_int(item, 1, kMaxStonesPerPit));
+  return {counts.begin(), counts.end()};
+}
+
+Encoder::Encoder(const Game& game, const NetworkShape& shape)
     : rules_(game.rules),
-      total_(game.total_stones()),
-      inputs_(4 * game.rules.pits() + int(value == ValueKind::kOutcome)) {
+      total_(Game{game.rules, known_stones(game, shape).back()}.total_stones()),
+      inputs_(4 * game.rules.pits() + int(shape.value == ValueKind::kOutcome)) {
   for (int input = 0; input < inputs_; ++input) {
     int largest = 2 * total_;
     if (input < 4 * rules_.pits()) largest = kLargestCapture;
@@ -23,7 +39,7 @@ std::vector<Parameter> parameters_of(const Game& game, const NetworkShape& shape
     parameters.push_back({std::move(name), rows, columns, offset});
     offset += parameters.back().size();
   };
-  const Encoder encoder(game, shape.value);
+  const Encoder encoder(game, shape);
   add("embedding.table", encoder.rows(), shape.width);
   add("embedding.slope", encoder.inputs(), shape.width);
   for (int block = 0; block < shape.blocks; ++block) {

@@ -39,8 +39,15 @@ struct NetworkShape {
   int width = 64;  ///< A multiple of kWidthStep.
   int blocks = 3;
   ValueKind value = ValueKind::kMargin;
+  /// Stones a pit of the other starts that it learns, beside its game's. In rising order.
+  std::vector<int> more_stones = {};
   bool operator==(const NetworkShape&) const = default;
 };
+
+/// All the stone counts that a network knows, in rising order.
+std::vector<int> known_stones(const Game& game, const NetworkShape& shape);
+/// Reads the items of `NetworkShape::more_stones`.
+std::vector<int> parse_stone_counts(const std::vector<std::string>& items);
 
 /// Turns positions into small whole numbers: the stones in each pit, what each move of either
 /// player would capture, and for an outcome network the store lead.
@@ -49,8 +56,10 @@ class Encoder {
   static constexpr int kMaxInputs = 4 * kMaxPits + 1;
   using Values = std::array<int, kMaxInputs>;
 
-  Encoder(const Game& game, ValueKind value);
+  Encoder(const Game& game, const NetworkShape& shape);
 
+  /// The largest count that has a value of its own.
+  int total() const { return total_; }
   int inputs() const { return inputs_; }
   /// Rows of the embedding table. Input i with value v has row `first_row(i) + v`.
   int rows() const { return first_rows_[inputs_]; }
@@ -72,7 +81,11 @@ class Encoder {
       values[3 * pits + pit] = capture_by(position.flipped(), pit);
     }
     const int last = 4 * pits;
-    values[last] = std::clamp(position.store_lead(), -total_, total_) + total_;
+    values[last] = lead_input(position);
+  }
+
+  int lead_input(Position position) const {
+    return std::clamp(position.store_lead(), -total_, total_) + total_;
   }
 
  private:

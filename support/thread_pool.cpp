@@ -30,39 +30,49 @@ void ThreadPool::stop() {
 }
 
 void ThreadPool::run(int count, const Task& task) {
+  Job job = {task, count};
   std::unique_lock lock(mutex_);
-  task_ = &task;
-  count_ = count;
-  next_ = 0;
+  jobs_.push_back(&job);
   if (count > 1) work_ready_.notify_all();
-  while (next_ < count_) run_next(lock, 0);
-  work_done_.wait(lock, [this] { return running_ == 0; });
-  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  while (job.next < job.count) run_next(lock, job, 0);
+  work_done_.wait(lock, [&] { return job.running == 0; });
+  std::erase(jobs_, &job);
+  if (job.failure) std::rethrow_exception(job.failure);
+}
+
+void ThreadPool::share(int count, const std::function<void(int)>& part) {
+  run(count, [&](int index, int /*worker*/) { part(index); });
+}
+
+ThreadPool::Job* ThreadPool::job_with_work() const {
+  for (Job* job : jobs_) {
+    if (job->next < job->count) return job;
+  }
+  return nullptr;
 }
 
 void ThreadPool::serve(int worker) {
   std::unique_lock lock(mutex_);
   while (true) {
-    work_ready_.wait(lock, [this] { return stopping_ || next_ < count_; });
+    work_ready_.wait(lock, [this] { return stopping_ || job_with_work() != nullptr; });
     if (stopping_) return;
-    run_next(lock, worker);
+    run_next(lock, *job_with_work(), worker);
   }
 }
 
-void ThreadPool::run_next(std::unique_lock<std::mutex>& lock, int worker) {
-  const int index = next_++;
-  const Task& task = *task_;
-  ++running_;
+void ThreadPool::run_next(std::unique_lock<std::mutex>& lock, Job& job, int worker) {
+  const int index = job.next++;
+  ++job.running;
   lock.unlock();
   try {
-    task(index, worker);
+    job.task(index, worker);
     lock.lock();
   } catch (...) {
     lock.lock();
-    if (!failure_) failure_ = std::current_exception();
-    next_ = count_;
+    if (!job.failure) job.failure = std::current_exception();
+    job.next = job.count;
   }
-  if (--running_ == 0) work_done_.notify_all();
+  if (--job.running == 0) work_done_.notify_all();
 }
 
 }  // namespace kalaha

@@ -25,20 +25,29 @@ class ThreadPool {
   /// 0. If a task throws, no further one starts, and the exception is thrown here.
   void run(int count, const Task& task);
 
+  /// For a task of `run` that has parts: it works through them, and threads that find no task
+  /// left to start help it.
+  void share(int count, const std::function<void(int index)>& part);
+
  private:
+  struct Job {
+    const Task& task;
+    int count;
+    int next = 0;
+    int running = 0;
+    std::exception_ptr failure = nullptr;
+  };
+
+  Job* job_with_work() const;
   void serve(int worker);
-  void run_next(std::unique_lock<std::mutex>& lock, int worker);
+  void run_next(std::unique_lock<std::mutex>& lock, Job& job, int worker);
   void stop();
 
   std::mutex mutex_;
   std::condition_variable work_ready_;
   std::condition_variable work_done_;
-  const Task* task_ = nullptr;
-  int count_ = 0;
-  int next_ = 0;
-  int running_ = 0;
+  std::vector<Job*> jobs_;  ///< The oldest first.
   bool stopping_ = false;
-  std::exception_ptr failure_;
   std::vector<std::thread> helpers_;
 };
 

@@ -53,8 +53,7 @@ double Benchmark::scalar_environment() const {
   return rate_of([&] { return random_positions(1 << 19).size(); });
 }
 
-double Benchmark::evaluations() const {
-  const Network network(model_);
+double Benchmark::evaluations(const Network& network) const {
   const std::vector<Position> positions = random_positions(128 * kGamesPerShard);
   std::vector<Prediction> predictions(kGamesPerShard);
   return rate_of([&] {
@@ -69,9 +68,9 @@ double Benchmark::simulations() const {
   std::vector<GameInFlight> games = initial_state(config_).games;
   GumbelSearch search;
   return rate_of([&] {
-    search.use(std::make_shared<Network>(model_));  // As in training, each round starts cold.
+    search.use(integer_network(model_));  // As in training, each round starts cold.
     for (size_t first = 0; first + kGamesPerShard <= games.size(); first += kGamesPerShard) {
-      play_shard(config_.game, config_.selfplay, config_.network.value, search,
+      play_shard(config_, {}, search,
                  std::span(games).subspan(first, kGamesPerShard));
     }
     return std::ssize(games) * config_.selfplay.moves_per_round *
@@ -89,8 +88,9 @@ double Benchmark::training_samples(MakeLearner make_learner) const {
   const std::unique_ptr<Learner> learner = make_learner(config_);
   LearnerState state = start_learning(model_);
   const std::vector<double> rates(8, config_.learner.learning_rate);
+  ThreadPool pool(1);
   return rate_of([&] {
-    learner->train(state, replay, rates);
+    learner->train(state, replay, rates, pool);
     return std::ssize(rates) * config_.learner.batch_size;
   });
 }

@@ -14,7 +14,7 @@ class Benchmark {
   double batch_environment() const;
   double scalar_environment() const;
   /// Network evaluations in self-play's batch size, with no cache.
-  double evaluations() const;
+  double evaluations(const Network& network) const;
   /// Self-play simulations, all that is around the search included.
   double simulations() const;
   double training_samples(MakeLearner make_learner) const;

@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interim, games, plies, simulations, steps, fi
                                    losses, started_at)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScheduleOrigin, games, steps, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, rounds, games, positions, simulations, seconds,
-                                   evaluation_seconds, samples_owed, logged_at, evaluated_at,
+                                   evaluation_seconds, samples_owed, logged_at, evaluated_at, certified_at,
                                    finished, origin, interim)
 
 namespace {
@@ -77,6 +77,7 @@ RunState parse_state(const TensorFile& file, Model model) {
   state.replay =
       Replay(window, read_items<Sample>(file, "replay", size_t(std::min(window, added))), added);
   state.games = read_games(file, size_t(state.config.selfplay.parallel_games));
+  state.weak_spots = read_items<GameInFlight::Head>(file, "selfplay.weak_spots", file.tensor("selfplay.weak_spots").bytes.size() / sizeof(GameInFlight::Head));
   state.metrics = file.tensor("text.metrics").bytes;
   return state;
 }
@@ -102,6 +103,7 @@ void write_checkpoint(const Path& folder, const RunState& state) {
                   {"selfplay.games", records(heads)},
                   {"selfplay.lengths", records(lengths)},
                   {"selfplay.steps", records(steps)},
+                  {"selfplay.weak_spots", records(state.weak_spots)},
                   {"text.metrics", records(state.metrics)}};
   std::string header;
   make_folders(folder);

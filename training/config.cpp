@@ -1,5 +1,7 @@
 #include "training/config.h"
 
+#include <fmt/ranges.h>
+
 #include "agents/agent_spec.h"
 #include "evaluation/match.h"
 #include "evaluation/suite.h"
@@ -41,6 +43,15 @@ Field width_field(int& width) {
                       [&width] { return std::to_string(width); });
 }
 
+Field stone_counts_field(std::vector<int>& counts) {
+  return {fmt::format("list of integers, 1 to {}", kMaxStonesPerPit),
+          [&counts](const std::vector<std::string>& items) {
+            const bool none = items.size() == 1 && lower(items[0]) == "none";
+            counts = none ? std::vector<int>() : parse_stone_counts(items);
+          },
+          [&counts] { return fmt::format("[{}]", fmt::join(counts, ", ")); }, true};
+}
+
 Field suite_field(std::string& suite) {
   const auto set = [&suite](std::string_view text) {
     suite = lower(text) == "auto" ? "auto" : text;
@@ -56,6 +67,8 @@ Settings settings_of(Config& c) {
       {"game.pits", "6", pits_field(c.game.rules), "Pits a side.", kFixed},
       {"game.stones", "4", integer_field(c.game.stones, 1, kMaxStonesPerPit),
        "Stones a pit at the start.", kFixed},
+      {"game.more_stones", "[]", stone_counts_field(c.network.more_stones),
+       "Other stone counts for the same network to learn. They share half of the games.", kFixed},
       {"seed", "1", integer_field(c.seed, 0, INT64_MAX), "Decides all that is random in the run.",
        kFixed},
       {"threads", "auto", or_word("auto", c.threads, integer_field(c.threads, 1, kMaxThreads)),
@@ -90,12 +103,19 @@ Settings settings_of(Config& c) {
        "How much one stone of value shifts the improved policy."},
       {"selfplay.backup", "best", choice_field(search.back_up, {"best", "mean"}),
        "A node's value: that of its best child, or the mean over its visits."},
-      {"selfplay.lambda", "0.85", real_field(c.selfplay.lambda, 0, 1),
+      {"selfplay.lambda", "0.92", real_field(c.selfplay.lambda, 0, 1),
        "TD(lambda) for value targets: 0 trusts this move's search, 1 the rest of the game."},
       {"selfplay.opening_moves", "14", integer_field(c.selfplay.opening_moves, 0, 100),
        "Each game starts after 0 to this many random moves."},
       {"selfplay.random_moves", "0.06", real_field(c.selfplay.random_moves, 0, 1),
        "The share of later moves that are random."},
+      {"selfplay.certify_every", "none",
+       or_word("none", c.selfplay.certify_every, integer_field(c.selfplay.certify_every, 1, kMostGames)),
+       "Games between walks of `certify`, whose lines that are not won become starting positions."},
+      {"selfplay.certify_decisions", "100000", integer_field(c.selfplay.certify_decisions, 1, 100'000'000),
+       "How many of the network's moves each of those walks may follow."},
+      {"selfplay.certify_share", "0.1", real_field(c.selfplay.certify_share, 0, 1),
+       "The share of games that start from those positions, while there are any."},
       {"selfplay.parallel_games", "512", integer_field(c.selfplay.parallel_games, 1, 1 << 20),
        "Games in flight. Each 32 of them can keep one thread busy.", kFixed},
       {"selfplay.moves_per_round", "8", integer_field(c.selfplay.moves_per_round, 1, 1000),
@@ -103,7 +123,7 @@ Settings settings_of(Config& c) {
 
       {"learner.optimizer", "muon", choice_field(c.learner.optimizer, {"muon", "adamw"}),
        "muon uses Muon for the blocks' matrices and AdamW for the rest."},
-      {"learner.learning_rate", "0.007", real_field(c.learner.learning_rate, 0, 1e9),
+      {"learner.learning_rate", "0.014", real_field(c.learner.learning_rate, 0, 1e9),
        "The peak rate. It falls in a line to zero at the run's limit."},
       {"learner.warmup_steps", "20", integer_field(c.learner.warmup_steps, 0, 1'000'000),
        "Steps over which the rate rises, at the start and after the limits change."},
@@ -111,7 +131,7 @@ Settings settings_of(Config& c) {
        "Decoupled weight decay."},
       {"learner.value_weight", "1", real_field(c.learner.value_weight, 0, 1000),
        "The weight of the value loss beside the policy loss."},
-      {"learner.batch_size", "1024", integer_field(c.learner.batch_size, 1, 1 << 20),
+      {"learner.batch_size", "2048", integer_field(c.learner.batch_size, 1, 1 << 20),
        "Positions a step."},
       {"learner.window", "300000", integer_field(c.learner.window, 100, kMostGames),
        "The replay keeps this many of the latest positions, at 32 bytes each.", kFixed},
@@ -156,8 +176,8 @@ void check_files(const Config& config, Settings& settings) {
   settings.check("network.init", [&] {
     if (config.initial_model.empty()) return;
     const Model model = load_model(config.initial_model);
-    check_game({{"the model", model.game, true}});
-    if (model.shape != config.network) {
+    check_game({carrier_of(model, "the model")});
+    if (with_stones(model, config.game.stones, config.network.more_stones).shape != config.network) {
       throw InputError("the model needs network.width={}, network.blocks={} and network.value={}",
                        model.shape.width, model.shape.blocks,
                        value_kind_names()[size_t(model.shape.value)]);

@@ -24,6 +24,9 @@ struct SelfPlayConfig {
   double lambda = 0;
   int opening_moves = 0;
   double random_moves = 0;
+  int64_t certify_every = 0;  ///< Games; 0 for never.
+  int certify_decisions = 0;
+  double certify_share = 0;
   int parallel_games = 0;
   int moves_per_round = 0;
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/network.h"
+#include "support/thread_pool.h"
 #include "training/config.h"
 #include "training/replay.h"
 
@@ -46,15 +47,13 @@ class Learner {
   virtual ~Learner() = default;
 
   /// Takes one step for each of `rates`, on batches that the seed and the step number decide.
-  virtual Losses train(LearnerState& state, const Replay& replay,
-                       std::span<const double> rates) = 0;
+  /// Threads of `pool` that have nothing else to do may help.
+  virtual Losses train(LearnerState& state, const Replay& replay, std::span<const double> rates,
+                       ThreadPool& pool) = 0;
 
-  /// The forward pass as it is trained, for comparing with `Network`.
-  virtual std::vector<Prediction> predict(const Model& model,
-                                          std::span<const Position> positions) = 0;
+  /// The forward pass as it is trained, on the learner's device.
+  virtual std::shared_ptr<const Network> evaluator(const Model& model) const = 0;
 
-  /// How many threads `train` keeps busy.
-  virtual int threads() const = 0;
   virtual std::string device() const = 0;
 };
 

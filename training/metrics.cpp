@@ -14,7 +14,7 @@ constexpr int kMetricsFormat = 1;
 
 void add_opening_view(const Model& model, Metrics& metrics) {
   GumbelSearch search;
-  search.use(std::make_shared<Network>(model));
+  search.use(integer_network(model));
   const Position start = start_position(model.game);
   SearchResult view = {};
   search.search({&start, 1}, {}, {.simulations = 0}, {&view, 1});

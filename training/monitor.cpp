@@ -82,7 +82,7 @@ void Monitor::prepare_suite(const Path& kept, bool may_reuse, const Notify& warn
 }
 
 Strength Monitor::measure(const Model& model, int games) {
-  const auto network = std::make_shared<const Network>(model);
+  const auto network = integer_network(model);
   const int simulations = config_.evaluation.simulations;
   Strength strength;
   strength.players = {network_player(fmt::format("model:{}", simulations), network, {simulations})};

@@ -52,13 +52,13 @@ void count_work(int64_t steps, const Losses& losses, RunState& state) {
 
 }  // namespace
 
-// The learner's first thread is this pool's, and joins self-play when its steps are done.
+// Whichever of learning and self-play ends first, its threads then help with the other.
 RoundRunner::RoundRunner(Learner& learner, int threads)
-    : learner_(learner), pool_(threads - learner.threads() + 1), searches_(pool_.size()) {}
+    : learner_(learner), pool_(threads), searches_(pool_.size()) {}
 
 void RoundRunner::run(RunState& state) {
   const Config& config = state.config;
-  const auto network = std::make_shared<const Network>(state.learner.model);
+  const auto network = integer_network(state.learner.model);
   for (GumbelSearch& search : searches_) search.use(network);
   const std::vector<double> rates = rates_for_round(state);
   games_.resize(state.games.size());
@@ -69,7 +69,7 @@ void RoundRunner::run(RunState& state) {
   pool_.run(1 + static_cast<int>(finished.size()), [&](int task, int worker) {
     if (task == 0) {
       learned_ = state.learner;
-      losses = learner_.train(learned_, state.replay, rates);
+      losses = learner_.train(learned_, state.replay, rates, pool_);
       check_finite(learned_, losses);
       return;
     }
@@ -78,7 +78,7 @@ void RoundRunner::run(RunState& state) {
         std::span(games_).subspan(first, std::min<size_t>(kGamesPerShard, games_.size() - first));
     std::copy_n(&state.games[first], shard.size(), shard.begin());
     finished[task - 1] =
-        play_shard(config.game, config.selfplay, config.network.value, searches_[worker], shard);
+        play_shard(config, state.weak_spots, searches_[worker], shard);
   });
 
   std::swap(state.learner, learned_);

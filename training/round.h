@@ -17,6 +17,8 @@ class RoundRunner {
   /// If it throws, for an interrupt or a loss that is not finite, `state` is as it was.
   void run(RunState& state);
 
+  ThreadPool& pool() { return pool_; }
+
  private:
   Learner& learner_;
   ThreadPool pool_;

@@ -10,13 +10,14 @@ RunState initial_state(const Config& config) {
   const auto seed = static_cast<uint64_t>(config.seed);
   Model model = config.initial_model.empty()
                     ? initial_model(config.game, config.network, Random(seed, {kWeightsStream}))
-                    : with_stones(load_model(config.initial_model), config.game.stones);
+                    : with_stones(load_model(config.initial_model), config.game.stones,
+ config.network.more_stones);
   model.games = 0;
   RunState state = {config, {}, start_learning(std::move(model)), Replay(config.learner.window),
-                    {},     {}};
+                    {}, {}, {}};
   for (int slot = 0; slot < config.selfplay.parallel_games; ++slot) {
     state.games.push_back(
-        new_game(config.game, config.selfplay, Random(seed, {kSelfPlayStream, uint64_t(slot)})));
+        new_game(config, {}, Random(seed, {kSelfPlayStream, uint64_t(slot)})));
   }
   return state;
 }

@@ -37,6 +37,7 @@ struct Progress {
   double samples_owed = 0;  ///< What `learner.reuse` calls for and the learner has not yet had.
   int64_t logged_at = 0;    ///< Games at the last line of metrics.
   int64_t evaluated_at = 0;
+  int64_t certified_at = 0;
   bool finished = false;  ///< The limit was reached, and the last line written.
   ScheduleOrigin origin;
   Interim interim;
@@ -48,6 +49,7 @@ struct RunState {
   LearnerState learner;
   Replay replay;
   std::vector<GameInFlight> games;
+  std::vector<GameInFlight::Head> weak_spots;  ///< See weak_spots.h.
   std::string metrics;  ///< The whole of metrics.jsonl.
 };
 

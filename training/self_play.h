@@ -41,12 +41,11 @@ struct FinishedGame {
   int first_player_margin;
 };
 
-/// A game after its random opening.
-GameInFlight new_game(const Game& game, const SelfPlayConfig& config, Random random);
+/// A game after its random opening, or now and then from one of `weak_spots`.
+GameInFlight new_game(const Config& config, std::span<const GameInFlight::Head> weak_spots, Random random);
 
-/// Makes `config.moves_per_round` moves in each game. One that ends is returned and replaced.
-std::vector<FinishedGame> play_shard(const Game& game, const SelfPlayConfig& config,
-                                     ValueKind value, GumbelSearch& search,
+/// Makes `selfplay.moves_per_round` moves in each game. One that ends is returned and replaced.
+std::vector<FinishedGame> play_shard(const Config& config, std::span<const GameInFlight::Head> weak_spots, GumbelSearch& search,
                                      std::span<GameInFlight> games);
 
 /// TD(λ) targets for a finished game: a blend of each move's search value with what followed. The

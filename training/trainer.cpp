@@ -6,6 +6,7 @@
 #include "support/machine.h"
 #include "training/memory_check.h"
 #include "training/round.h"
+#include "training/weak_spots.h"
 
 namespace kalaha {
 
@@ -89,6 +90,7 @@ void Trainer::train_to_the_limit(Journal& journal,
       since_checkpoint.restart();
     }
     watch(latest_);
+    refresh_weak_spots(state_, rounds.pool());
     rounds.run(state_);
   }
   log(journal, true);

@@ -10,7 +10,7 @@ namespace {
 std::vector<SearchResult> search(const Model& model, std::span<const Position> roots,
                                  SearchSettings settings) {
   GumbelSearch searcher;
-  searcher.use(std::make_shared<Network>(model));
+  searcher.use(integer_network(model));
   std::vector<SearchResult> results(roots.size());
   searcher.search(roots, {}, settings, results);
   return results;
@@ -49,7 +49,7 @@ TEST(GumbelSearch, AnUntrainedNetworkSolvesATinyGameExtraTurnsIncluded) {
 }
 
 TEST(NetworkAgent, ItsMoveDependsOnThePositionAlone) {
-  const Player player = network_player("", std::make_shared<Network>(noisy_model({})), {40});
+  const Player player = network_player("", integer_network(noisy_model({})), {40});
   std::vector<Turn> turns;
   for (const Position position : random_positions({}, 120)) turns.push_back({position});
   player.make()->choose(turns);
@@ -62,7 +62,7 @@ TEST(NetworkAgent, WithATableItsValuesAreExactThere) {
   const Game game = game_of("kalah", 3, 2);
   ThreadPool pool(1);
   const auto table = std::make_shared<EndgameTable>(game.rules, 9, pool, TableSource());
-  const auto agent = make_network_agent(std::make_shared<Network>(noisy_model(game)), {4}, table);
+  const auto agent = make_network_agent(integer_network(noisy_model(game)), {4}, table);
   Random random;
   for (const Position position : random_positions(game, 100)) {
     if (table->covers(position))

@@ -44,7 +44,7 @@ else
 fi
 
 step "The threaded code under ThreadSanitizer"
-configure "$build/thread" -DKALAHA_SANITIZE=thread -DKALAHA_TRAINER=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O1
+configure "$build/thread" -DKALAHA_SANITIZE=thread -DKALAHA_TRAINING=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O1
 compile "$build/thread" threaded_tests
 # Older sanitizer runtimes cannot cope with the address randomisation of newer kernels.
 fixed_addresses=()

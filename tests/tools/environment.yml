@@ -11,6 +11,8 @@ dependencies:
   - nodejs>=20
   - python=3.12
   - numpy
+  - onnx
+  - onnxruntime=*=*cpu
   - safetensors
   - tensorboard
   - setuptools<81

@@ -1,7 +1,7 @@
-#include "models/network.h"
-
+// The forward pass in floats, with Eigen: the reference for the other back ends.
 #include <Eigen/Core>
-#include <cmath>
+
+#include "models/network.h"
 
 namespace kalaha {
 namespace {
@@ -25,8 +25,6 @@ constexpr int kGroup = 32;
 
 using Lanes = Eigen::Array<float, kLanes, 1>;
 using Vectors = std::vector<Lanes>;
-
-float& scalar_at(Vectors& vectors, int index) { return vectors[index / kLanes][index % kLanes]; }
 
 enum class Start : uint8_t { kFromBias, kFromOutput };
 
@@ -104,20 +102,12 @@ class Dense {
 
 class Embedding {
  public:
-  /// Folds the slopes into the table.
-  Embedding(const Encoder& encoder, const float* table, const float* slopes, int width)
-      : encoder_(encoder),
-        vectors_(width / kLanes),
-        table_(size_t(encoder.rows()) * size_t(vectors_)) {
-    for (int input = 0; input < encoder.inputs(); ++input) {
-      for (int row = encoder.first_row(input); row < encoder.first_row(input + 1); ++row) {
-        const float factor = encoder.slope_factor(input, row - encoder.first_row(input));
-        for (int v = 0; v < vectors_; ++v) {
-          table_[row * vectors_ + v] = Lanes::Map(&table[row * width + v * kLanes]) +
-                                       factor * Lanes::Map(&slopes[input * width + v * kLanes]);
-        }
-      }
-    }
+  explicit Embedding(const Model& model)
+      : encoder_(model.game, model.shape),
+        vectors_(model.shape.width / kLanes),
+        table_(size_t(encoder_.rows()) * size_t(vectors_)) {
+    const std::vector<float> table = folded_embedding(model);
+    std::copy(table.begin(), table.end(), table_[0].data());
   }
 
   [[gnu::flatten]] void apply(Position position, Lanes* output) const {
@@ -151,70 +141,71 @@ struct Block {
   Dense out;
 };
 
-/// Weights that are finite can still overflow, and the search must never see a NaN.
-float tame(float number) { return std::abs(number) < 1e4F ? number : 0; }
+const float* weights_of(const Model& model, int index) {
+  const std::vector<Parameter> parameters = parameters_of(model.game, model.shape);
+  return &model.weights[parameters[index].offset];
+}
+
+class FloatNetwork : public Network {
+ public:
+  explicit FloatNetwork(const Model& model)
+      : Network(model),
+        vectors_(model.shape.width / kLanes),
+        embedding_(model),
+        head_(weights_of(model, 2 + 3 * model.shape.blocks),
+              weights_of(model, 3 + 3 * model.shape.blocks), model.shape.width,
+              rules().pits() + 1) {
+    const int width = model.shape.width;
+    for (int next = 2; next < 2 + 3 * model.shape.blocks; next += 3) {
+      blocks_.push_back({Dense(weights_of(model, next), weights_of(model, next + 1), width, 2 * width),
+                         Dense(weights_of(model, next + 2), nullptr, width, width)});
+    }
+  }
+
+  void evaluate(std::span<const Position> positions,
+                std::span<Prediction> predictions) const override {
+    thread_local std::array<Vectors, 3> scratch;
+    for (Vectors& buffer : scratch)
+      buffer.resize(size_t(2 * kGroup) * size_t(vectors_), Lanes::Zero());
+    Vectors& hidden = scratch[0];
+    Vectors& wide = scratch[1];
+    Vectors& gated = scratch[2];
+    const int vectors = vectors_;
+
+    for (size_t first = 0; first < positions.size(); first += kGroup) {
+      const int count = static_cast<int>(std::min<size_t>(kGroup, positions.size() - first));
+      const int rows = (count + kTile - 1) / kTile * kTile;
+      for (int row = 0; row < rows; ++row) {
+        embedding_.apply(positions[first + std::min(row, count - 1)], &hidden[row * vectors]);
+      }
+      for (const Block& block : blocks_) {
+        block.in.apply<Start::kFromBias>(hidden, wide, rows);
+        for (int row = 0; row < rows; ++row) {
+          for (int v = 0; v < vectors; ++v) {
+            gated[row * vectors + v] =
+                wide[2 * row * vectors + v].max(0.0F) * wide[(2 * row + 1) * vectors + v];
+          }
+        }
+        block.out.apply<Start::kFromOutput>(gated, hidden, rows);
+      }
+      head_.apply<Start::kFromBias>(hidden, wide, rows);
+      for (int row = 0; row < count; ++row) {
+        predictions[first + row] = prediction_of(wide[row * head_.vectors()].data(), rules().pits());
+      }
+    }
+  }
+
+ private:
+  int vectors_;
+  Embedding embedding_;
+  std::vector<Block> blocks_;
+  Dense head_;
+};
 
 }  // namespace
 
-struct Network::Layers {
-  Embedding embedding;
-  std::vector<Block> blocks;
-  Dense head;
-};
-
-Network::Network(const Model& model) : rules_(model.game.rules), shape_(model.shape) {
-  const std::vector<Parameter> parameters = parameters_of(model.game, model.shape);
-  const auto at = [&](size_t index) { return &model.weights[parameters[index].offset]; };
-  const int width = shape_.width;
-  std::vector<Block> blocks;
-  size_t next = 2;
-  for (int i = 0; i < shape_.blocks; ++i, next += 3) {
-    blocks.push_back({Dense(at(next), at(next + 1), width, 2 * width),
-                      Dense(at(next + 2), nullptr, width, width)});
-  }
-  layers_ = std::make_unique<Layers>(
-      Layers{Embedding(Encoder(model.game, shape_.value), at(0), at(1), width), std::move(blocks),
-             Dense(at(next), at(next + 1), width, rules_.pits() + 1)});
-}
-
-Network::~Network() = default;
-
-void Network::evaluate(std::span<const Position> positions,
-                       std::span<Prediction> predictions) const {
-  const int vectors = shape_.width / kLanes;
-  thread_local std::array<Vectors, 3> scratch;
-  for (Vectors& buffer : scratch)
-    buffer.resize(size_t(2 * kGroup) * size_t(vectors), Lanes::Zero());
-  Vectors& hidden = scratch[0];
-  Vectors& wide = scratch[1];
-  Vectors& gated = scratch[2];
-
-  for (size_t first = 0; first < positions.size(); first += kGroup) {
-    const int count = static_cast<int>(std::min<size_t>(kGroup, positions.size() - first));
-    const int rows = (count + kTile - 1) / kTile * kTile;
-    for (int row = 0; row < rows; ++row) {
-      layers_->embedding.apply(positions[first + std::min(row, count - 1)], &hidden[row * vectors]);
-    }
-    for (const Block& block : layers_->blocks) {
-      block.in.apply<Start::kFromBias>(hidden, wide, rows);
-      for (int row = 0; row < rows; ++row) {
-        for (int v = 0; v < vectors; ++v) {
-          gated[row * vectors + v] =
-              wide[2 * row * vectors + v].max(0.0F) * wide[(2 * row + 1) * vectors + v];
-        }
-      }
-      block.out.apply<Start::kFromOutput>(gated, hidden, rows);
-    }
-    layers_->head.apply<Start::kFromBias>(hidden, wide, rows);
-    for (int row = 0; row < count; ++row) {
-      const int start = row * layers_->head.vectors() * kLanes;
-      Prediction& prediction = predictions[first + row] = {};
-      for (int pit = 0; pit < rules_.pits(); ++pit) {
-        prediction.logits[pit] = tame(scalar_at(wide, start + pit));
-      }
-      prediction.value = tame(kValueScale * scalar_at(wide, start + rules_.pits()));
-    }
-  }
+std::shared_ptr<const Network> float_network(const Model& model) {
+  return std::make_shared<FloatNetwork>(model);
 }
 
 }  // namespace kalaha

@@ -1,0 +1,204 @@
+#include "agents/deep_search.h"
+
+#include <algorithm>
+
+#include "support/interrupt.h"
+
+namespace kalaha {
+namespace {
+
+inline float tune(const char* n, float d) { const char* v = getenv(n); return v ? atof(v) : d; } // TEMP
+constexpr int kInfinity = 20'000;
+/// The depth that one move uses up, and that of a bound which is proven.
+constexpr int kMove = 4;
+constexpr int kProvenDepth = 255;
+const float kDepthPerLogit = tune("DL", 2);
+/// How far the network's value may be wrong, in sixteenths of a stone, and more for each of depth.
+const int kDoubt = tune("D0", 16);
+const int kDoubtPerDepth = tune("D1", 2);
+const int kSkip = tune("SK", 4);
+const int kAsp = tune("ASP", 16);
+const int kAgain = tune("AG", 4);
+const int kMaxRed = tune("MR", 100);
+
+/// Room for the positions of several moves, from 2 MB to 128 MB.
+size_t entries_for(double seconds) {
+  return std::bit_ceil(static_cast<size_t>(std::clamp(seconds * 2e7, 0x1p16, 0x1p22)));
+}
+
+/// The best move so far, and then the others in the network's order.
+struct MoveOrder {
+  MoveOrder(Moves moves, int best, const std::array<uint8_t, kMaxPits>& reductions) {
+    for (const int pit : moves) {
+      int place = count++;
+      const auto rank = [&](int move) { return move == best ? -1 : reductions[move]; };
+      for (; place > 0 && rank(pits[place - 1]) > rank(pit); --place) pits[place] = pits[place - 1];
+      pits[place] = pit;
+    }
+  }
+  const int* begin() const { return pits.data(); }
+  const int* end() const { return pits.data() + count; }
+
+  PerPit<int> pits = {};
+  int count = 0;
+};
+
+}  // namespace
+
+DeepSearch::DeepSearch(std::shared_ptr<const Network> network,
+                       std::shared_ptr<const EndgameTable> table, double seconds)
+    : network_(std::move(network)),
+      table_(std::move(table)),
+      seconds_(seconds),
+      entries_(entries_for(seconds)) {}
+
+SearchResult DeepSearch::search(Position root, bool every_move) {
+  clock_.restart();
+  SearchResult result = {};
+  result.move = entry_for(root).best_move;
+  may_stop_ = false;
+  try {
+    for (int depth = kMove; depth < kProvenDepth; depth += kMove) {
+      guesses_ = 0;
+      search_root(root, depth, every_move, result);
+      if (guesses_ == 0) break;
+      may_stop_ = true;
+    }
+  } catch (const OutOfTime&) {
+    // The result holds all that the unfinished pass had settled.
+    guesses_ = 1;
+  }
+  result.best_move = result.move;
+  result.value = result.q[result.move];
+  float sum = 0;
+  for (const int pit : legal_moves(root)) {
+    // After a pass that was cut short, a move's shallower value can be above the best one's.
+    result.q[pit] = std::min(result.q[pit], result.value);
+    sum += result.policy[pit] = std::exp(2 * (result.q[pit] - result.value));
+    result.visits[pit] = 1;
+  }
+  for (float& probability : result.policy) probability /= sum;
+  return result;
+}
+
+void DeepSearch::search_root(Position root, int depth, bool every_move, SearchResult& result) {
+  // A narrow window round the last pass's value prunes the most. It widens until the value fits.
+  const auto exact_value = [&](int pit, int guess) {
+    for (int reach = kAsp;; reach *= 2) {
+      const int value = value_of_move(root, pit, depth, guess - reach, guess + reach);
+      if (std::abs(value - guess) < reach) return value;
+      guess = value;
+    }
+  };
+  int best = -kInfinity;
+  for (const int pit : MoveOrder(legal_moves(root), result.move, entry_for(root).reductions)) {
+    int value = static_cast<int>(result.q[pit] * kStone);
+    const bool must_know = every_move || best == -kInfinity;
+    if (!must_know) value = value_of_move(root, pit, depth, best, best + 1);
+    if (must_know || value > best) value = exact_value(pit, value);
+    result.q[pit] = static_cast<float>(value) / kStone;
+    if (value > best) result.move = pit;
+    best = std::max(best, value);
+  }
+}
+
+DeepSearch::Entry& DeepSearch::entry_for(Position position) {
+  const bool margins = network_->value_kind() == ValueKind::kMargin;
+  const Position key = margins ? position.without_stores() : position;
+  Entry& entry = entries_[key.hash() & (entries_.size() - 1)];
+  if (entry.key == key) return entry;
+
+  Prediction prediction;
+  network_->evaluate({&key, 1}, {&prediction, 1});
+  const int limit = kStone * (margins ? key.stones_in_play() : static_cast<int>(kWinWorth));
+  int best = *legal_moves(key);
+  for (const int pit : legal_moves(key)) {
+    if (prediction.logits[pit] > prediction.logits[best]) best = pit;
+  }
+  const int predicted = std::clamp(static_cast<int>(prediction.value * kStone), -limit, limit);
+  entry = {key, {}, int8_t(best), int16_t(predicted), int16_t(-limit), int16_t(limit),
+           kProvenDepth, kProvenDepth};
+  for (const int pit : legal_moves(key)) {
+    const float gap = prediction.logits[best] - prediction.logits[pit];
+    entry.reductions[pit] = static_cast<uint8_t>(std::min(kDepthPerLogit * gap, float(kMaxRed)));
+  }
+  return entry;
+}
+
+/// The window is turned round only when the mover changes.
+int DeepSearch::value_of_move(Position position, int pit, int depth, int alpha, int beta) {
+  const ValueKind kind = network_->value_kind();
+  const Outcome outcome = play_until_a_choice(network_->rules(), position, pit);
+  if (const auto exact = exact_value(kind, table_.get(), position, outcome)) {
+    return kStone * static_cast<int>(*exact);
+  }
+  const int gain = kStone * static_cast<int>(reward(kind, outcome.gain, outcome.next, 0));
+  return back_up(gain, outcome.next,
+                 outcome.next == Next::kAgain
+                     ? value_of_position(outcome.after, depth - kAgain, alpha - gain, beta - gain)
+                     : value_of_position(outcome.after, depth - kMove, gain - beta, gain - alpha));
+}
+
+/// Outside the window, the result is a bound.
+int DeepSearch::value_of_position(Position position, int depth, int alpha, int beta) {
+  if (++nodes_ % 32 == 0) {
+    throw_if_interrupted();
+    if (may_stop_ && clock_.seconds() >= seconds_) throw OutOfTime();
+  }
+  Entry& slot = entry_for(position);
+  Entry entry = slot;  // The search below may take the slot.
+  const bool low_holds = entry.low_depth >= depth;
+  const bool high_holds = entry.high_depth >= depth;
+  const auto found = [&](int value, bool proven) {
+    guesses_ += uint64_t{!proven};
+    return value;
+  };
+  if (low_holds && entry.low >= beta) return found(entry.low, entry.low_depth == kProvenDepth);
+  if (high_holds && entry.high <= alpha) return found(entry.high, entry.high_depth == kProvenDepth);
+  if (low_holds && high_holds && entry.low == entry.high) {
+    return found(entry.low, std::min(entry.low_depth, entry.high_depth) == kProvenDepth);
+  }
+  const int estimate = std::max<int>(entry.low, std::min(entry.predicted, entry.high));
+  if (depth <= 0) return found(estimate, false);
+  const int doubt = kDoubt + kDoubtPerDepth * depth;
+  if (estimate - doubt >= beta) return found(estimate - doubt, false);
+  if (estimate + doubt <= alpha) return found(estimate + doubt, false);
+
+  const uint64_t guesses_before = guesses_;
+  const int value = best_of_moves(position, entry, depth, alpha, beta);
+  const auto reached = static_cast<uint8_t>(guesses_ == guesses_before ? kProvenDepth : depth);
+  if (value > alpha || entry.low > value) {
+    entry.low = static_cast<int16_t>(value > alpha ? value : -kInfinity);
+    entry.low_depth = reached;
+  }
+  if (value < beta || entry.high < value) {
+    entry.high = static_cast<int16_t>(value < beta ? value : kInfinity);
+    entry.high_depth = reached;
+  }
+  slot = entry;
+  return value;
+}
+
+/// Principal variation search: each move after the first need only be shown to be no better.
+int DeepSearch::best_of_moves(Position position, Entry& entry, int depth, int alpha, int beta) {
+  int best = -kInfinity;
+  for (const int pit : MoveOrder(legal_moves(position), entry.best_move, entry.reductions)) {
+    int value = kInfinity;
+    if (best > -kInfinity) {
+      const int reduced = depth - entry.reductions[pit];
+      if (reduced < -kSkip) {
+        ++guesses_;
+        break;
+      }
+      value = value_of_move(position, pit, reduced, alpha, alpha + 1);
+    }
+    if (value > alpha) value = value_of_move(position, pit, depth, alpha, beta);
+    if (value > alpha) entry.best_move = static_cast<int8_t>(pit);
+    best = std::max(best, value);
+    alpha = std::max(alpha, value);
+    if (best >= beta) break;
+  }
+  return best;
+}
+
+}  // namespace kalaha

@@ -1,0 +1,79 @@
+// The positions that a certificate has reached, each once, with a move that leads to it.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "env/game_record.h"
+#include "support/zeroed_array.h"
+
+namespace kalaha {
+
+class PositionGraph {
+ public:
+  struct Node {
+    Position position;
+    uint32_t parent;
+    uint8_t pit;
+    uint8_t seat;
+    int8_t move;  ///< The agent's, once it has been asked; otherwise kNoMove.
+
+    Table table() const { return {position, seat}; }
+  };
+  /// A node, its share of the index, and a place in the queue for every other node.
+  static constexpr uint64_t kBytesPerNode = sizeof(Node) + 4 * sizeof(uint32_t) + 2;
+
+  /// With `by_pits`, positions that differ only in their stores share a node.
+  PositionGraph(uint64_t memory, bool by_pits)
+      : nodes_(std::clamp<uint64_t>(memory / kBytesPerNode, 1, UINT32_MAX / 4)),
+        seen_(by_pits ? kPitBytes : ~Side{0}) {}
+
+  uint32_t size() const { return size_; }
+  bool is_full() const { return size_ == nodes_.size(); }
+  Node& operator[](uint32_t node) { return nodes_[node]; }
+
+  /// The table's node, and whether it is new. The graph must not be full.
+  std::pair<uint32_t, bool> find_or_add(const Table& table) {
+    if (size_t{2} * size_ >= slots_.size()) grow_index();
+    uint32_t& slot = slot_for(table);
+    if (slot != 0) return {slot - 1, false};
+    nodes_[size_] = {table.position, 0, 0, uint8_t(table.seat), kNoMove};
+    slot = ++size_;
+    return {slot - 1, true};
+  }
+
+  GameRecord line_to(uint32_t node) const {
+    GameRecord record;
+    record.start = nodes_[0].position;
+    for (; node != 0; node = nodes_[node].parent) record.moves.push_back(nodes_[node].pit);
+    std::reverse(record.moves.begin(), record.moves.end());
+    return record;
+  }
+
+ private:
+  Position key(Position position) const { return {position.own & seen_, position.opponent & seen_}; }
+
+  uint32_t& slot_for(const Table& table) {
+    const Position wanted = key(table.position);
+    for (uint64_t at = wanted.hash() + uint64_t(table.seat);; ++at) {
+      uint32_t& slot = slots_[at & (slots_.size() - 1)];
+      if (slot == 0 || (key(nodes_[slot - 1].position) == wanted && nodes_[slot - 1].seat == table.seat)) {
+        return slot;
+      }
+    }
+  }
+
+  void grow_index() {
+    const size_t size = std::max<size_t>(2 * slots_.size(), 1024);
+    slots_ = std::vector<uint32_t>();  // First, so that the two never take memory together.
+    slots_.resize(size);
+    for (uint32_t node = 0; node < size_; ++node) slot_for(nodes_[node].table()) = node + 1;
+  }
+
+  ZeroedArray<Node> nodes_;
+  Side seen_;
+  uint32_t size_ = 0;
+  std::vector<uint32_t> slots_;  ///< Open addressing: a node's number plus one, or 0.
+};
+
+}  // namespace kalaha
