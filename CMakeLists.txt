@@ -1,14 +1,18 @@
 cmake_minimum_required(VERSION 3.22)
 project(kalaha VERSION 0.1.0 LANGUAGES C CXX)
 
-option(KALAHA_TRAINING "Build kalaha-train, which needs LibTorch" ON)
-option(KALAHA_TESTS "Build the tests, if GoogleTest is there" ON)
-option(KALAHA_NATIVE "Use every instruction that this machine's processor has" ON)
+# Inside another project, the defaults build only the library, and for any processor.
+option(KALAHA_PROGRAM "Build the kalaha program" ${PROJECT_IS_TOP_LEVEL})
+option(KALAHA_TRAINING "Build kalaha-train with it, which needs LibTorch" ON)
+option(KALAHA_MPI "Let training span several machines, if MPI is there" ON)
+option(KALAHA_TESTS "Build the tests with it, if GoogleTest is there" ${PROJECT_IS_TOP_LEVEL})
+option(KALAHA_NATIVE "Use every instruction that this machine's processor has" ${PROJECT_IS_TOP_LEVEL})
 option(KALAHA_WERROR "Treat warnings in the source as errors" OFF)
 option(KALAHA_FUZZ "Build the libFuzzer target (needs Clang)" OFF)
 set(KALAHA_SANITIZE "" CACHE STRING "Sanitizers, such as thread or address,undefined")
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+include(GNUInstallDirs)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_STANDARD 20)
@@ -28,21 +32,28 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(hwy REQUIRED)
-find_package(yaml-cpp REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(CLI11 REQUIRED)
-if(NOT TARGET yaml-cpp::yaml-cpp)  # Before 0.8 the target had no namespace.
-  add_library(yaml-cpp::yaml-cpp INTERFACE IMPORTED)
-  target_link_libraries(yaml-cpp::yaml-cpp INTERFACE yaml-cpp)
+if(KALAHA_PROGRAM)
+  find_package(CLI11 REQUIRED)
+  find_package(yaml-cpp REQUIRED)
+  if(NOT TARGET yaml-cpp::yaml-cpp)  # Before 0.8 the target had no namespace.
+    add_library(yaml-cpp::yaml-cpp INTERFACE IMPORTED)
+    target_link_libraries(yaml-cpp::yaml-cpp INTERFACE yaml-cpp)
+  endif()
 endif()
-if(KALAHA_TRAINING)
+set(Torch_FOUND FALSE)
+set(MPI_C_FOUND FALSE)
+if(KALAHA_PROGRAM AND KALAHA_TRAINING)
   find_package(Torch QUIET)
   if(NOT Torch_FOUND)
     message(WARNING "LibTorch was not found, so this build cannot train. Point CMAKE_PREFIX_PATH "
                     "at it, or pass -DKALAHA_TRAINING=OFF.")
+  elseif(KALAHA_MPI)
+    find_package(MPI COMPONENTS C)
   endif()
 endif()
 
+add_compile_options($<$<CONFIG:>:-O2>)  # A project that names no build type still wants speed.
 # Without fused multiply-adds, every processor rounds alike and so picks the same moves.
 add_compile_options(-Wall -Wextra -Wshadow -Wpedantic -ffp-contract=off -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -69,53 +80,20 @@ if(KALAHA_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# kalaha_library(NAME SOURCES...): the target of one source folder.
-function(kalaha_library name)
-  add_library(${name} STATIC ${ARGN})
-  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_include_directories(${name} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
-  if(KALAHA_WERROR)
-    target_compile_options(${name} PRIVATE -Werror)
-  endif()
-endfunction()
-
-# kalaha_vector_code(SOURCES...): Highway compiles these for several instruction sets, and picks
-# one as the program runs. They start from the oldest, so that the tests can compare them all.
-function(kalaha_vector_code)
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -march=x86-64)
-  endif()
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # Or it copies each running sum twice in every turn.
-    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -fno-tree-coalesce-vars)
-  endif()
-endfunction()
-
-# kalaha_embed(HEADER FUNCTION FILES...): a header whose FUNCTION lists the files' names and bytes.
-function(kalaha_embed header function)
-  set(entries "")
-  foreach(path IN LISTS ARGN)
-    get_filename_component(path ${path} ABSOLUTE)
-    get_filename_component(name ${path} NAME)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-    file(SIZE ${path} size)
-    file(READ ${path} hex HEX)
-    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
-    string(APPEND entries "{\"${name}\", {\"${escaped}\", ${size}}},\n")
-  endforeach()
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${header} @ONLY CONTENT "#pragma once
-#include <string_view>
-#include <utility>
-#include <vector>
-inline std::vector<std::pair<std::string_view, std::string_view>> @function@() {
-return {@entries@};
-}
-")
-endfunction()
+include(support/cmake/targets.cmake)
 
 # Lowest first: each folder uses only those before it.
-foreach(folder support env models agents evaluation training cli)
+foreach(folder support env models agents)
   add_subdirectory(${folder})
 endforeach()
+include(support/cmake/library.cmake)
+if(NOT KALAHA_PROGRAM)
+  return()
+endif()
+foreach(folder evaluation training cli)
+  add_subdirectory(${folder})
+endforeach()
+include(support/cmake/package.cmake)
 
 if(KALAHA_TESTS)
   find_package(GTest)

@@ -48,7 +48,7 @@ struct Player {
   bool deterministic = false;  ///< Its move is a function of the position.
   std::function<std::unique_ptr<Agent>()> make;
   std::shared_ptr<const EndgameTable> table = nullptr;  ///< It plays perfectly where this covers.
-  bool ignores_stores = false;  ///< Its move is a function of the pits.
+  bool ignores_stores = false;                          ///< Its move is a function of the pits.
 };
 
 /// How long a search goes on: a fixed amount of work, or a time for each move.

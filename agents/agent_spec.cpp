@@ -32,7 +32,7 @@ Names keys_of(AgentKind kind) {
       return {"time", "name"};
     case AgentKind::kPretrained:
     case AgentKind::kModel:
-      return {"sims", "time", "level", "table", "name"};
+      return {"sims", "time", "level", "table", "precision", "name"};
     default:
       return {"name"};
   }
@@ -62,6 +62,8 @@ void set_key(AgentSpec& spec, const std::string& key, std::string_view value) {
     spec.level = parse_int(value, 1, kMaxLevel);
   } else if (key == "table") {
     spec.table_stones = parse_int(value, 0, kMaxStones);
+  } else if (key == "precision") {
+    spec.in_floats = parse_choice(value, {"integer", "float"}) == 1;
   } else if (value.empty()) {
     throw InputError("it may not be empty");
   } else {
@@ -88,6 +90,7 @@ void set_keys(AgentSpec& spec, std::string_view text) {
   }
   seen.erase("name");
   seen.erase("table");
+  seen.erase("precision");
   if (seen.size() > 1)
     throw InputError("give only one of {}", join({seen.begin(), seen.end()}, " and "));
 }
@@ -156,7 +159,8 @@ std::vector<AgentSpec> parse_agents(const std::vector<std::string>& texts) {
 
 AgentSpec default_agent(const Game& game) {
   const std::optional<Model> model = pretrained_model(game.rules);
-  const std::vector<int> known = model ? known_stones(model->game, model->shape) : std::vector<int>();
+  const std::vector<int> known =
+      model ? known_stones(model->game, model->shape) : std::vector<int>();
   const bool fits = std::find(known.begin(), known.end(), game.stones) != known.end();
   return parse_agent(fits ? "pretrained" : "minimax:12");
 }

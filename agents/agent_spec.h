@@ -34,6 +34,7 @@ struct AgentSpec {
   Budget budget;
   int level = 0;         ///< 0 for none.
   int table_stones = 0;  ///< 0 for no table.
+  bool in_floats = false;
 };
 
 /// Loads the model if the text names one. Throws InputError.

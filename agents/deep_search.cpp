@@ -7,7 +7,10 @@
 namespace kalaha {
 namespace {
 
-inline float tune(const char* n, float d) { const char* v = getenv(n); return v ? atof(v) : d; } // TEMP
+inline float tune(const char* n, float d) {
+  const char* v = getenv(n);
+  return v ? atof(v) : d;
+}  // TEMP
 constexpr int kInfinity = 20'000;
 /// The depth that one move uses up, and that of a bound which is proven.
 constexpr int kMove = 4;
@@ -116,8 +119,9 @@ DeepSearch::Entry& DeepSearch::entry_for(Position position) {
     if (prediction.logits[pit] > prediction.logits[best]) best = pit;
   }
   const int predicted = std::clamp(static_cast<int>(prediction.value * kStone), -limit, limit);
-  entry = {key, {}, int8_t(best), int16_t(predicted), int16_t(-limit), int16_t(limit),
-           kProvenDepth, kProvenDepth};
+  entry = {
+      key,          {},          int8_t(best), int16_t(predicted), int16_t(-limit), int16_t(limit),
+      kProvenDepth, kProvenDepth};
   for (const int pit : legal_moves(key)) {
     const float gap = prediction.logits[best] - prediction.logits[pit];
     entry.reductions[pit] = static_cast<uint8_t>(std::min(kDepthPerLogit * gap, float(kMaxRed)));

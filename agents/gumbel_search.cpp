@@ -20,9 +20,12 @@ class PredictionCache {
     seen_ = kind == ValueKind::kOutcome ? ~Side{0} : kPitBytes;
     for (Entry& entry : entries_) entry.key = {};
   }
-  Position key(Position position) const { return {position.own & seen_, position.opponent & seen_}; }
+  Position key(Position position) const {
+    return {position.own & seen_, position.opponent & seen_};
+  }
   Entry& slot(Position key) {
-    return entries_[(key.own * 0x9e37'79b9'7f4a'7c15 + key.opponent * 0xc2b2'ae3d'27d4'eb4f) >> (64 - kBits)];
+    return entries_[(key.own * 0x9e37'79b9'7f4a'7c15 + key.opponent * 0xc2b2'ae3d'27d4'eb4f) >>
+                    (64 - kBits)];
   }
 
  private:
@@ -160,7 +163,8 @@ class GumbelSearch::Forest {
     SearchNode& node = nodes_[used_++];
     node.position = outcome.after;
     node.parent = parent;
-    node.reward = static_cast<int16_t>(reward(network_->value_kind(), outcome.gain, outcome.next, 0));
+    node.reward =
+        static_cast<int16_t>(reward(network_->value_kind(), outcome.gain, outcome.next, 0));
     node.next = outcome.next;
     __builtin_prefetch(&cache_.slot(cache_.key(outcome.after)));
   }
@@ -221,16 +225,20 @@ class GumbelSearch::Forest {
   }
 
   void report_to_parent(const SearchNode& node, float value, Edge frontier) {
-    updates_.add({node.parent, back_up(static_cast<float>(node.reward), node.next, value), frontier},
-                 node.parent != kNoParent);
+    updates_.add(
+        {node.parent, back_up(static_cast<float>(node.reward), node.next, value), frontier},
+        node.parent != kNoParent);
   }
 
   SearchResult conclude(int index) const {
     const SearchNode& root = nodes_[index];
-    const PitVector improved = root.total_visits > 0 ? improved_logits(root, kPriorInTarget, slope_) : root.logits;
+    const PitVector improved =
+        root.total_visits > 0 ? improved_logits(root, kPriorInTarget, slope_) : root.logits;
     const PitVector policy = softmax(improved);
     SearchResult result = {};
-    result.move = root.unproven == 0 ? argmax(root.q) : select_root(root, roots_[index].gumbel, slope_, root.visits.maxCoeff());
+    result.move = root.unproven == 0
+                      ? argmax(root.q)
+                      : select_root(root, roots_[index].gumbel, slope_, root.visits.maxCoeff());
     result.best_move = argmax(improved);
     result.value = root.total_visits > 0 ? value_of(root, settings_.back_up) : root.predicted;
     for (const int pit : legal_moves(root.position)) {

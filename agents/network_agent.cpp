@@ -114,7 +114,7 @@ Player network_player(std::string name, const std::shared_ptr<const Network>& ne
                       Budget budget, const std::shared_ptr<const EndgameTable>& table) {
   return {std::move(name), budget.seconds == 0,
           [=] { return make_network_agent(network, budget, table); }, table,
- network->value_kind() == ValueKind::kMargin};
+          network->value_kind() == ValueKind::kMargin};
 }
 
 }  // namespace kalaha

@@ -49,7 +49,8 @@ Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec, Budget budget
     case AgentKind::kGreedy:
       return {spec.label, true, [=] { return make_greedy(rules); }, nullptr, true};
     case AgentKind::kMinimax:
-      return {spec.label, budget.seconds == 0, [=] { return make_minimax(rules, budget); }, nullptr, true};
+      return {spec.label, budget.seconds == 0, [=] { return make_minimax(rules, budget); }, nullptr,
+              true};
     case AgentKind::kMcts:
       return {spec.label, false, [=] { return make_mcts(rules, budget); }};
     case AgentKind::kExec:
@@ -72,7 +73,8 @@ Player PlayerFactory::prepare_network(const AgentSpec& spec, Budget budget) {
   const int stones = std::min(spec.table_stones, game_.total_stones());
   std::shared_ptr<const EndgameTable>& table = tables_[stones];
   if (stones > 0 && !table) table = make_table(game_.rules, stones, resources_);
-  return network_player(spec.label, integer_network(model), budget, table);
+  return network_player(spec.label, spec.in_floats ? float_network(model) : integer_network(model),
+                        budget, table);
 }
 
 }  // namespace kalaha

@@ -107,11 +107,13 @@ inline float value_of(const SearchNode& node, BackUp rule) {
     return (node.predicted + sum_of(node.q * node.visits)) / (1 + node.total_visits);
   }
   const float best = (node.q + (node.visits.min(1.0F) - 1) * kUnvisitedDiscount).maxCoeff();
-  return (kOwnVisits * node.predicted + node.total_visits * best) / (kOwnVisits + node.total_visits);
+  return (kOwnVisits * node.predicted + node.total_visits * best) /
+         (kOwnVisits + node.total_visits);
 }
 
 /// logits + σ(q), whose softmax is the improved policy π′.
-inline PitVector improved_logits(const SearchNode& node, float prior_weight, float logits_per_stone) {
+inline PitVector improved_logits(const SearchNode& node, float prior_weight,
+                                 float logits_per_stone) {
   return prior_weight * node.logits + logits_per_stone * node.q;
 }
 

@@ -1,23 +1,28 @@
 kalaha_library(kalaha_cli
-  analyze.cpp arguments.cpp bench.cpp certify.cpp config.cpp console.cpp dispatch.cpp eval.cpp
-  export.cpp game_source.cpp game_view.cpp invocation.cpp match_view.cpp perft.cpp play.cpp
+  analyze.cpp arguments.cpp bench.cpp certify.cpp completion.cpp config.cpp console.cpp
+  dispatch.cpp eval.cpp export.cpp
+  game_source.cpp game_view.cpp invocation.cpp match_view.cpp perft.cpp play.cpp
   position_queries.cpp replay.cpp report.cpp review.cpp review_view.cpp solve.cpp suite.cpp
   tournament.cpp train.cpp)
 target_link_libraries(kalaha_cli
   PUBLIC kalaha_training
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+file(RELATIVE_PATH helper_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/kalaha)
 set_source_files_properties(dispatch.cpp PROPERTIES
-  COMPILE_DEFINITIONS KALAHA_VERSION="${PROJECT_VERSION}")
+  COMPILE_DEFINITIONS "KALAHA_VERSION=\"${PROJECT_VERSION}\";KALAHA_HELPER_FOLDER=\"${helper_folder}\"")
+
+file(GLOB configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
+list(FILTER configs EXCLUDE REGEX "/tournament.yaml$")
+kalaha_embed(cli/config_files.h config_files ${configs})
+
 # Nothing here is hot, and this shortens the first build a good deal.
 target_compile_options(kalaha_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(kalaha main.cpp)
 target_link_libraries(kalaha PRIVATE kalaha_cli)
-install(TARGETS kalaha)
 
 if(Torch_FOUND)
   add_executable(kalaha-train main_train.cpp)
   target_link_libraries(kalaha-train PRIVATE kalaha_cli kalaha_learner)
   add_dependencies(kalaha kalaha-train)
-  install(TARGETS kalaha-train)
 endif()

@@ -12,6 +12,7 @@ struct Arguments::Parser {
   CLI::App app;
   std::vector<std::string> words;
   std::string examples;
+  bool declare_only = false;
 };
 
 Arguments::Arguments(const std::string& command, const std::string& summary,
@@ -63,7 +64,18 @@ void Arguments::repeatable(const std::string& name, const std::string& placehold
   parser_->app.add_option(name, values, help)->type_name(placeholder)->allow_extra_args(false);
 }
 
+void Arguments::declare_only() { parser_->declare_only = true; }
+
+std::vector<std::string> Arguments::option_names() const {
+  std::vector<std::string> names;
+  for (const CLI::Option* option : parser_->app.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  return names;
+}
+
 void Arguments::parse() {
+  if (parser_->declare_only) throw HelpShown();
   std::vector<std::string> reversed(parser_->words.rbegin(), parser_->words.rend());
   try {
     parser_->app.parse(reversed);

@@ -35,6 +35,10 @@ class Arguments {
   /// Throws InputError for bad usage.
   void parse();
 
+  /// Makes `parse` throw HelpShown at once and in silence, for a caller that wants only the names.
+  void declare_only();
+  std::vector<std::string> option_names() const;
+
  private:
   struct Parser;
   std::unique_ptr<Parser> parser_;

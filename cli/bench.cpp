@@ -28,7 +28,7 @@ int run_bench(Invocation& call) {
                         [&](const std::string& text) { seconds = parse_duration(text); });
   call.arguments.option("--model", "MODEL", "The network to time (one of the default size)", path);
   call.arguments.parse();
-  if (call.make_learner == nullptr && trainer_is_installed()) throw HandOver();
+  if (call.backends.make_learner == nullptr && trainer_is_installed()) throw HandOver();
 
   const Model model = model_to_time(call, path);
   const Benchmark benchmark(parse_config("", "", call.assignments()), model, seconds);
@@ -52,8 +52,9 @@ int run_bench(Invocation& call) {
          benchmark.evaluations(*float_network(model)));
   report("simulations", "self-play simulations", benchmark.simulations());
   report("train_samples", "training samples",
-         call.make_learner != nullptr ? std::optional(benchmark.training_samples(call.make_learner))
-                                      : std::nullopt);
+         call.backends.make_learner != nullptr
+             ? std::optional(benchmark.training_samples(call.backends.make_learner))
+             : std::nullopt);
   if (call.json) print_json(result);
   return 0;
 }

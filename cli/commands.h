@@ -11,13 +11,19 @@
 
 namespace kalaha {
 
+/// What only `kalaha-train` has. Both are null in `kalaha`.
+struct Backends {
+  MakeLearner make_learner = nullptr;
+  Cluster& (*join_cluster)() = nullptr;
+};
+
 /// The options that every command takes, and what follows from them.
 class Invocation {
  public:
-  Invocation(Arguments& command_arguments, MakeLearner learner_factory);
+  Invocation(Arguments& command_arguments, Backends linked);
 
   Arguments& arguments;
-  MakeLearner make_learner;  ///< Null in the program that has no LibTorch.
+  Backends backends;
   GameOptions game_options;
   std::optional<int64_t> seed_option;
   std::optional<int> threads_option;
@@ -45,6 +51,12 @@ class Invocation {
 struct HandOver {};
 bool trainer_is_installed();
 
+/// Prints what went wrong, and returns the exit status for it. Call it in a catch block.
+int report_failure();
+/// The text of the config at `path`. Where there is no such file, that of a shipped config.
+std::string read_config_file(const std::string& path);
+std::string_view program_version();
+
 // Each returns the exit status.
 int run_train(Invocation& call);
 int run_eval(Invocation& call);
@@ -61,8 +73,9 @@ int run_report(Invocation& call);
 int run_config(Invocation& call);
 int run_perft(Invocation& call);
 int run_bench(Invocation& call);
+int run_completion(Invocation& call);
 
 /// The whole program.
-int dispatch(int argc, char** argv, MakeLearner make_learner);
+int dispatch(int argc, char** argv, Backends backends);
 
 }  // namespace kalaha

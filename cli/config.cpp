@@ -1,8 +1,26 @@
 #include "cli/commands.h"
+#include "cli/config_files.h"
 #include "cli/json.h"
+#include "support/text.h"
 #include "support/yaml_tree.h"
 
 namespace kalaha {
+
+std::string read_config_file(const std::string& path) {
+  if (path_exists(path) && !is_folder(path)) return read_file(path, kMaxYamlBytes);
+  std::vector<std::string> names;
+  for (const auto& [file, text] : config_files()) {
+    names.push_back(Path(file).stem().string());
+    if (path != names.back() && path != file && path != "configs/" + std::string(file)) continue;
+    note(fmt::format("There is no file {}, so this is the shipped {}.", show(path), file));
+    return std::string(text);
+  }
+  try {
+    return read_file(path, kMaxYamlBytes);
+  } catch (const InputError& error) {
+    throw InputError("{} (the shipped configs are {})", error.what(), join(names, ", "));
+  }
+}
 
 int run_config(Invocation& call) {
   std::string file;
@@ -14,7 +32,7 @@ int run_config(Invocation& call) {
   call.arguments.flag("--markdown", markdown, "Print the reference table of all keys instead");
   call.arguments.parse();
 
-  const Config config = parse_config(file.empty() ? "" : read_file(file, kMaxYamlBytes), show(file),
+  const Config config = parse_config(file.empty() ? "" : read_config_file(file), show(file),
                                      call.assignments(settings), FileChecks::kAll);
   if (call.json) {
     Json object;

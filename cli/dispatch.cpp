@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "cli/commands.h"
+#include "cli/completion.h"
 #include "cli/console.h"
 #include "support/interrupt.h"
 #include "support/machine.h"
@@ -21,7 +22,7 @@ struct Command {
   const char* examples;
 };
 
-constexpr std::array<Command, 15> kCommands = {{
+constexpr std::array<Command, 16> kCommands = {{
     {"train", run_train, "Train a network by self-play, or go on with a run",
      "train configs/quick.yaml --out runs/first\ntrain --resume runs/first --set stop.time=10m"},
     {"eval", run_eval, "Measure an agent against baselines, or on solved positions",
@@ -29,8 +30,9 @@ constexpr std::array<Command, 15> kCommands = {{
      "eval runs/second --against runs/first --sprt"},
     {"tournament", run_tournament, "Play all against all, with ratings",
      "tournament pretrained minimax:6 mcts:1000 greedy\ntournament configs/tournament.yaml"},
-    {"export", run_export, "Write a model to a file of its own",
-     "export runs/first --out first.safetensors"},
+    {"export", run_export, "Write a model as a browser game, as ONNX, or to a file of its own",
+     "export pretrained --out kalaha.html\nexport runs/first --out first.onnx\nexport runs/first "
+     "--out first.safetensors"},
     {"play", run_play, "Play against an agent in the terminal",
      "play --level 5\nplay runs/first --seat second"},
     {"analyze", run_analyze, "Show an agent's move and its view of each move",
@@ -49,6 +51,8 @@ constexpr std::array<Command, 15> kCommands = {{
      "config --rules kalah > mine.yaml"},
     {"perft", run_perft, "Count the move sequences of each length", "perft 10 --rules kalah"},
     {"bench", run_bench, "Measure this machine's speed, stage by stage", "bench --json"},
+    {"completion", run_completion, "Print a script that completes commands and options in a shell",
+     "completion bash > ~/.local/share/bash-completion/completions/kalaha"},
 }};
 
 void print_overview() {
@@ -73,7 +77,7 @@ const Command& find_command(const std::string& name) {
                    nearest(name, names));
 }
 
-int run_command(std::vector<std::string> words, MakeLearner make_learner) {
+int run_command(std::vector<std::string> words, Backends backends) {
   if (words.empty()) throw InputError("no command given (see kalaha --help)");
   if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
@@ -87,7 +91,7 @@ int run_command(std::vector<std::string> words, MakeLearner make_learner) {
   const Command& command = find_command(words[0]);
   Arguments arguments(command.name, command.summary, command.examples,
                       {words.begin() + 1, words.end()});
-  Invocation call(arguments, make_learner);
+  Invocation call(arguments, backends);
   return command.run(call);
 }
 
@@ -110,7 +114,12 @@ void handle_signals() {
   mask_stop_signals(SIG_UNBLOCK);
 }
 
-Path trainer_path() { return executable_path().parent_path() / "kalaha-train"; }
+/// Beside this program in a build folder, and out of the user's path once installed.
+Path trainer_path() {
+  const Path folder = executable_path().parent_path();
+  const Path beside = folder / "kalaha-train";
+  return path_exists(beside) ? beside : folder / KALAHA_HELPER_FOLDER / "kalaha-train";
+}
 
 [[noreturn]] void hand_over(char** argv) {
   if (!trainer_is_installed())
@@ -133,20 +142,28 @@ int fail(std::string_view message, int status) {
 
 }  // namespace
 
+std::vector<CommandSyntax> command_syntax() {
+  std::vector<CommandSyntax> all;
+  for (const Command& command : kCommands) {
+    Arguments arguments(command.name, "", "", {});
+    arguments.declare_only();
+    try {
+      Invocation call(arguments, {});
+      command.run(call);
+    } catch (const HelpShown&) {
+      all.push_back({command.name, arguments.option_names()});
+    }
+  }
+  return all;
+}
+
 bool trainer_is_installed() { return path_exists(trainer_path()); }
 
-int dispatch(int argc, char** argv, MakeLearner make_learner) {
-  handle_signals();
+std::string_view program_version() { return KALAHA_VERSION; }
+
+int report_failure() {
   try {
-    try {
-      const int status = run_command({argv + std::min(argc, 1), argv + argc}, make_learner);
-      clear_progress();
-      return status;
-    } catch (const HandOver&) {
-      hand_over(argv);
-    }
-  } catch (const HelpShown&) {
-    return 0;
+    throw;
   } catch (const InputError& error) {
     return fail(error.what(), 2);
   } catch (const Interrupted& error) {
@@ -155,6 +172,23 @@ int dispatch(int argc, char** argv, MakeLearner make_learner) {
     return fail("out of memory", 1);
   } catch (const std::exception& error) {
     return fail(error.what(), 1);
+  }
+}
+
+int dispatch(int argc, char** argv, Backends backends) {
+  handle_signals();
+  try {
+    try {
+      const int status = run_command({argv + std::min(argc, 1), argv + argc}, backends);
+      clear_progress();
+      return status;
+    } catch (const HandOver&) {
+      hand_over(argv);
+    }
+  } catch (const HelpShown&) {
+    return 0;
+  } catch (const std::exception&) {
+    return report_failure();
   }
 }
 

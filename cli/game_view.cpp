@@ -13,9 +13,7 @@ std::string stones_text(int count) {
 
 std::string draw_board(const Rules& rules, Position board, const std::string& near,
                        const std::string& far) {
-  // Danish play is clockwise, so the near store is on the left. The Kalah presets are mirrored.
-  const bool clockwise =
-      !to_string(rules.switches()).starts_with("kalah") || rules.switches() == Switches();
+  const bool clockwise = is_clockwise(rules.switches());  // Then the near store is on the left.
   const int pits = rules.pits();
   std::array<std::string, 4> cells;  // Far numbers, far stones, near stones, near numbers.
   std::string edge = "+-----+";

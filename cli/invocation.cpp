@@ -5,8 +5,8 @@
 
 namespace kalaha {
 
-Invocation::Invocation(Arguments& command_arguments, MakeLearner learner_factory)
-    : arguments(command_arguments), make_learner(learner_factory) {
+Invocation::Invocation(Arguments& command_arguments, Backends linked)
+    : arguments(command_arguments), backends(linked) {
   arguments.option(
       "--rules", "RULES",
       "kalaha, kalah, kalah-empty-capture, or switches such as capture=both,leftovers=owner",

@@ -12,5 +12,5 @@ int main(int argc, char** argv) {
   mallopt(M_MMAP_THRESHOLD, 8 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif
-  return kalaha::dispatch(argc, argv, kalaha::make_torch_learner);
+  return kalaha::dispatch(argc, argv, {kalaha::make_torch_learner, kalaha::join_cluster});
 }

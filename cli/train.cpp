@@ -6,7 +6,7 @@
 #include "support/machine.h"
 #include "support/numbers.h"
 #include "support/text.h"
-#include "support/yaml_tree.h"
+#include "training/sharing.h"
 #include "training/trainer.h"
 
 namespace kalaha {
@@ -66,14 +66,24 @@ std::string progress_line(const RunState& state, const Metrics& latest) {
 
 Json summary_json(const Trainer& trainer) {
   const Progress& progress = trainer.state().progress;
-  return {{"games", progress.games},
-          {"positions", progress.positions},
-          {"simulations", progress.simulations},
-          {"seconds", json_number(progress.seconds)},
-          {"model", (trainer.folder().path() / kModelFileName).string()},
-          {"finished", progress.finished},
-          {"evaluation_seconds", json_number(progress.evaluation_seconds)},
-          {"peak_memory", peak_memory()}};
+  const Traffic& traffic = trainer.cluster().traffic();
+  Json summary = {{"games", progress.games},
+                  {"positions", progress.positions},
+                  {"simulations", progress.simulations},
+                  {"seconds", json_number(progress.seconds)},
+                  {"model", (trainer.folder().path() / kModelFileName).string()},
+                  {"finished", progress.finished},
+                  {"evaluation_seconds", json_number(progress.evaluation_seconds)},
+                  {"peak_memory", peak_memory()},
+                  {"ranks", trainer.cluster().ranks()}};
+  if (traffic.sums > 0) {
+    summary["exchange"] = {{"steps", traffic.sums},
+                           {"bytes", traffic.bytes_per_sum},
+                           {"mean_seconds", traffic.seconds / double(traffic.sums)},
+                           {"least_seconds", traffic.least_seconds},
+                           {"rounds_out_of_step", traffic.rounds_out_of_step}};
+  }
+  return summary;
 }
 
 void print_summary(const Trainer& trainer, const Strength& strength) {
@@ -106,14 +116,18 @@ void print_summary(const Trainer& trainer, const Strength& strength) {
 int train(const Invocation& call, Trainer& trainer) {
   const RunState& state = trainer.state();
   const Path& folder = trainer.folder().path();
-  const std::string resume = fmt::format("{} train --resume {}", launcher(), path_word(folder));
+  const int ranks = trainer.cluster().ranks();
+  const std::string resume =
+      fmt::format("{}{} train --resume {}", ranks > 1 ? fmt::format("mpirun -n {} ", ranks) : "",
+                  launcher(), path_word(folder));
   if (state.progress.finished) {
     note("This run has reached its limit. To extend it, raise stop.games or stop.time with --set.");
   } else {
-    note(fmt::format(
-        "{} {} on {} thread{} ({}), in {}", state.progress.rounds > 0 ? "Resuming" : "Training",
-        to_string(state.config.game), thread_count(state.config),
-        thread_count(state.config) == 1 ? "" : "s", trainer.learner().device(), show(folder)));
+    note(fmt::format("{} {} on {}{} thread{} ({}), in {}",
+                     state.progress.rounds > 0 ? "Resuming" : "Training",
+                     to_string(state.config.game),
+                     ranks > 1 ? fmt::format("{} ranks of ", ranks) : "", trainer.threads(),
+                     trainer.threads() == 1 ? "" : "s", trainer.learner().device(), show(folder)));
   }
   bool finished = false;
   try {
@@ -142,14 +156,62 @@ int train(const Invocation& call, Trainer& trainer) {
   return 0;
 }
 
-}  // namespace
-
-int run_train(Invocation& call) {
+struct Request {
   std::string config_file;
   std::string out;
   std::string resume;
-  std::vector<std::string> settings;
-  call.arguments.optional("CONFIG", config_file, "A YAML config; `kalaha config` prints every key");
+  std::vector<std::string> assignments;
+};
+
+/// What must be the same on all ranks, with the config last, since a rank need not have its file.
+std::string shared_settings(const Request& request, const std::optional<Config>& config) {
+  std::string text = fmt::format("version: {}\nrun: {}\n--set: {}\n", program_version(),
+                                 request.resume.empty() ? "new" : "resumed",
+                                 printable(join(request.assignments, " ")));
+  if (!config) return text;
+  for (const auto& [key, value] : list_settings(*config))
+    text += fmt::format("{}: {}\n", key, value);
+  return text;
+}
+
+int lead(const Invocation& call, const Request& request, Cluster& cluster) {
+  const MakeLearner make_learner = call.backends.make_learner;
+  std::optional<Config> config;
+  if (request.resume.empty()) {
+    config = parse_config(read_config_file(request.config_file), show(request.config_file),
+                          request.assignments, FileChecks::kAll);
+  }
+  cluster.all_gather("");  // The others wait until here, so that a bad config is reported once.
+  check_ranks_agree(shared_settings(request, config), cluster);
+  const Path folder = request.out.empty() ? new_run_folder(request.config_file) : Path(request.out);
+  return train(call, config ? *Trainer::start(*config, folder, make_learner, warn, cluster)
+                            : *Trainer::resume(request.resume, request.assignments, make_learner,
+                                               warn, cluster));
+}
+
+int follow(const Invocation& call, const Request& request, Cluster& cluster) {
+  cluster.all_gather("");
+  return in_context(fmt::format("rank {}", cluster.rank()), [&] {
+    std::optional<Config> config;
+    if (path_exists(request.config_file) && !is_folder(request.config_file)) {
+      config = parse_config(read_config_file(request.config_file), show(request.config_file),
+                            request.assignments);
+    }
+    check_ranks_agree(shared_settings(request, config), cluster);
+    return Trainer::join(call.backends.make_learner, cluster)->run([](const Metrics& /*latest*/) {})
+               ? 0
+               : 130;
+  });
+}
+
+}  // namespace
+
+int run_train(Invocation& call) {
+  Request request;
+  auto& [config_file, out, resume, settings] = request;
+  call.arguments.optional(
+      "CONFIG", config_file,
+      "A YAML config, or a shipped one such as `quick`; `kalaha config` prints every key");
   call.arguments.option("--out", "DIR", "The run's folder (a new one under runs/)", out);
   call.arguments.option("--resume", "DIR", "Go on with a stopped run, or extend a finished one",
                         resume);
@@ -158,17 +220,20 @@ int run_train(Invocation& call) {
   if (resume.empty() == config_file.empty() || (!resume.empty() && !out.empty())) {
     throw InputError("give a CONFIG, or else --resume DIR with no --out (see kalaha train --help)");
   }
-  if (call.make_learner == nullptr) throw HandOver();
+  if (call.backends.make_learner == nullptr) throw HandOver();
 
   // In `train | tee`, Ctrl-C ends the reader first, and that must not end the run before it saves.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  const std::vector<std::string> assignments = call.assignments(settings);
-  if (!resume.empty())
-    return train(call, *Trainer::resume(resume, assignments, call.make_learner, warn));
-  const Config config = parse_config(read_file(config_file, kMaxYamlBytes), show(config_file),
-                                     assignments, FileChecks::kAll);
-  return train(call, *Trainer::start(config, out.empty() ? new_run_folder(config_file) : Path(out),
-                                     call.make_learner, warn));
+  request.assignments = call.assignments(settings);
+  Cluster& cluster = call.backends.join_cluster();
+  int status = 0;
+  try {
+    status = cluster.is_first() ? lead(call, request, cluster) : follow(call, request, cluster);
+  } catch (const std::exception&) {
+    status = report_failure();
+  }
+  cluster.leave(status);
+  return status;
 }
 
 }  // namespace kalaha

@@ -102,6 +102,13 @@ std::string to_string(Switches switches) {
                      leftovers_names()[size_t(switches.leftovers)]);
 }
 
+std::string to_string(Capture capture) { return capture_names()[size_t(capture)]; }
+std::string to_string(Leftovers leftovers) { return leftovers_names()[size_t(leftovers)]; }
+
+bool is_clockwise(Switches switches) {
+  return switches == Switches() || !to_string(switches).starts_with("kalah");
+}
+
 Game parse_game(std::string_view text) {
   Game game;
   for (const std::string_view word : words(text)) {

@@ -72,6 +72,11 @@ Switches parse_switches(std::string_view text);
 /// The preset's name where there is one.
 std::string to_string(Switches switches);
 
+std::string to_string(Capture capture);
+std::string to_string(Leftovers leftovers);
+/// How the board is drawn. Danish play is clockwise, and the Kalah presets go the other way.
+bool is_clockwise(Switches switches);
+
 /// Reads `rules=kalah pits=6 stones=4`. What is left out has its default.
 Game parse_game(std::string_view text);
 std::string to_string(const Game& game);

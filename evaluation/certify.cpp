@@ -73,7 +73,8 @@ class Walk {
   void follow(uint32_t parent, int pit) {
     Table table = graph_[parent].table();
     table.play(rules_, pit);
-    if (const std::optional<int> result = decided_result(table)) return record(*result, parent, pit);
+    if (const std::optional<int> result = decided_result(table))
+      return record(*result, parent, pit);
     if (graph_.is_full()) throw OutOfBudget{"memory"};
     const auto [node, is_new] = graph_.find_or_add(table);
     if (!is_new && lead_in(graph_[node].table()) <= lead_in(table)) return;

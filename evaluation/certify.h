@@ -13,8 +13,8 @@ namespace kalaha {
 struct CertifySettings {
   int seat = 0;
   double seconds = 0;  ///< 0 for no limit.
-  int64_t decisions = 0;  ///< Likewise. Unlike time, this gives the same result in every run.
   uint64_t memory = kDefaultMemoryBudget;
+  int64_t decisions = 0;  ///< 0 for no limit. Unlike time, it gives the same result in every run.
   size_t failures_wanted = 0;  ///< Goes on after the first loss until so many lines are not won.
   Notify progress = ignore_notice;
 };

@@ -51,13 +51,16 @@ class PositionGraph {
   }
 
  private:
-  Position key(Position position) const { return {position.own & seen_, position.opponent & seen_}; }
+  Position key(Position position) const {
+    return {position.own & seen_, position.opponent & seen_};
+  }
 
   uint32_t& slot_for(const Table& table) {
     const Position wanted = key(table.position);
     for (uint64_t at = wanted.hash() + uint64_t(table.seat);; ++at) {
       uint32_t& slot = slots_[at & (slots_.size() - 1)];
-      if (slot == 0 || (key(nodes_[slot - 1].position) == wanted && nodes_[slot - 1].seat == table.seat)) {
+      if (slot == 0 ||
+          (key(nodes_[slot - 1].position) == wanted && nodes_[slot - 1].seat == table.seat)) {
         return slot;
       }
     }

@@ -157,8 +157,9 @@ class FloatNetwork : public Network {
               rules().pits() + 1) {
     const int width = model.shape.width;
     for (int next = 2; next < 2 + 3 * model.shape.blocks; next += 3) {
-      blocks_.push_back({Dense(weights_of(model, next), weights_of(model, next + 1), width, 2 * width),
-                         Dense(weights_of(model, next + 2), nullptr, width, width)});
+      blocks_.push_back(
+          {Dense(weights_of(model, next), weights_of(model, next + 1), width, 2 * width),
+           Dense(weights_of(model, next + 2), nullptr, width, width)});
     }
   }
 
@@ -190,7 +191,8 @@ class FloatNetwork : public Network {
       }
       head_.apply<Start::kFromBias>(hidden, wide, rows);
       for (int row = 0; row < count; ++row) {
-        predictions[first + row] = prediction_of(wide[row * head_.vectors()].data(), rules().pits());
+        predictions[first + row] =
+            prediction_of(wide[row * head_.vectors()].data(), rules().pits());
       }
     }
   }

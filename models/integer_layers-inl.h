@@ -97,7 +97,8 @@ HWY_INLINE void round_rows(const float* rows, int count, int width, Rounded& int
         const Floats numbers = hn::LoadU(tag, rows + row * width + n * words + k);
         return hn::BitCast(IntTag(), hn::MulAdd(numbers, inverse, shift));
       };
-      Ints word = hn::OrAnd(hn::ShiftLeft<kBitsPerNumber>(part(1)), part(0), hn::Set(IntTag(), 255));
+      Ints word =
+          hn::OrAnd(hn::ShiftLeft<kBitsPerNumber>(part(1)), part(0), hn::Set(IntTag(), 255));
       if constexpr (kPerWord == 4) {
         word = hn::Or3(word, hn::ShiftLeft<16>(part(2)), hn::ShiftLeft<24>(part(3)));
       }

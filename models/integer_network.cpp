@@ -115,8 +115,8 @@ class Embedding {
       add((encoder_.first_row(last) + encoder_.lead_input(position)) * stride_);
     }
     for (int v = 0; v < 2 * kVectors && first + v * kLanes < width_; ++v) {
-      const auto half =
-          v % 2 == 0 ? hn::LowerHalf(sums[v / 2]) : hn::UpperHalf(hn::Half<ShortTag>(), sums[v / 2]);
+      const auto half = v % 2 == 0 ? hn::LowerHalf(sums[v / 2])
+                                   : hn::UpperHalf(hn::Half<ShortTag>(), sums[v / 2]);
       const Floats sum = hn::ConvertTo(FloatTag(), hn::PromoteTo(IntTag(), half));
       hn::Store(hn::Mul(sum, hn::Set(FloatTag(), scale_)), FloatTag(), output + first + v * kLanes);
     }
@@ -140,7 +140,8 @@ class IntegerNetwork : public Network {
         embedding_(model, quantised),
         head_(quantised.head, false) {
     for (const QuantisedBlock& block : quantised.blocks) {
-      blocks_.push_back({Dense(block.in, true), block.bias, Dense(block.out, false), block.out.scales});
+      blocks_.push_back(
+          {Dense(block.in, true), block.bias, Dense(block.out, false), block.out.scales});
     }
     std::copy(quantised.head.scales.begin(), quantised.head.scales.end(), head_scales_.begin());
     std::copy(quantised.head_bias.begin(), quantised.head_bias.end(), head_bias_.begin());
@@ -184,7 +185,8 @@ class IntegerNetwork : public Network {
       block.out.apply(input, count, Accumulate{input, block.scales.data(), hidden, width_});
     }
     round_rows(hidden, count, width_, input);
-    for (int i = 0; i < count; ++i) std::copy_n(head_bias_.data(), kHeadWidth, gated + i * kHeadWidth);
+    for (int i = 0; i < count; ++i)
+      std::copy_n(head_bias_.data(), kHeadWidth, gated + i * kHeadWidth);
     head_.apply(input, count, Accumulate{input, head_scales_.data(), gated, kHeadWidth});
     for (int i = 0; i < count; ++i) tame(gated + i * kHeadWidth, predictions[i]);
   }

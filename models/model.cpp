@@ -144,6 +144,7 @@ Model load_model(const Path& path) {
 
 std::optional<Model> pretrained_model(const Rules& rules) {
   for (const auto& [name, bytes] : pretrained_files()) {
+    if (Path(name).stem() != to_string(rules.switches())) continue;
     if (Model model = parse_model(bytes); model.game.rules == rules) return model;
   }
   return std::nullopt;

@@ -78,6 +78,20 @@ uint64_t peak_memory() {
 #endif
 }
 
+std::string machine_name() {
+  std::array<char, 256> name = {};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+std::string allowed_cores() {
+#ifdef __linux__
+  std::array<cpu_set_t, 1> mask = {};
+  if (sched_getaffinity(0, sizeof mask, mask.data()) == 0) return std::string(bytes_of(mask));
+#endif
+  return "";
+}
+
 Path executable_path() {
 #ifdef __APPLE__
   std::array<char, 4096> path{};

@@ -16,5 +16,8 @@ uint64_t available_memory();
 /// The most memory that this process has held, in bytes.
 uint64_t peak_memory();
 Path executable_path();
+std::string machine_name();
+/// The affinity mask as bytes, for comparing with another process's. Empty where there is none.
+std::string allowed_cores();
 
 }  // namespace kalaha

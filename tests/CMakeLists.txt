@@ -12,12 +12,13 @@ include(GoogleTest)
 add_compile_options($<$<CONFIG:Release>:-O1> -Wno-dangling-else)
 
 add_library(kalaha_test_helpers STATIC helpers.cpp)
-target_link_libraries(kalaha_test_helpers PUBLIC kalaha_training GTest::gtest)
+target_link_libraries(kalaha_test_helpers PUBLIC kalaha_training GTest::gtest PRIVATE hwy::hwy)
 target_compile_definitions(kalaha_test_helpers PRIVATE KALAHA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 foreach(folder support env models agents evaluation training)
   kalaha_tests(${folder})
 endforeach()
+target_link_libraries(agents_tests PRIVATE kalaha_play)
 
 add_library(kalaha_fuzz_readers STATIC fuzz/readers.cpp)
 target_link_libraries(kalaha_fuzz_readers PUBLIC kalaha_training nlohmann_json::nlohmann_json)
@@ -40,5 +41,5 @@ endif()
 # The tests that start threads and need no LibTorch, as one program for ThreadSanitizer.
 add_executable(threaded_tests EXCLUDE_FROM_ALL
   support/system_test.cpp agents/solver_test.cpp evaluation/match_test.cpp
-  evaluation/truth_test.cpp training/trainer_test.cpp)
+  evaluation/truth_test.cpp training/sharing_test.cpp training/trainer_test.cpp)
 target_link_libraries(threaded_tests PRIVATE kalaha_test_helpers GTest::gtest_main)

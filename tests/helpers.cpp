@@ -1,5 +1,6 @@
 #include "tests/helpers.h"
 
+#include <hwy/targets.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -97,6 +98,15 @@ Model noisy_model(const Game& game, NetworkShape shape) {
 Player player_named(const std::string& name, const Game& game) {
   ThreadPool pool(1);
   return PlayerFactory(game, {&pool, uint64_t{64} << 20, {}, {}}).prepare(parse_agent(name));
+}
+
+void on_each_instruction_set(const std::function<void()>& action) {
+  const int64_t all = hwy::SupportedTargets();
+  for (int64_t left = all; left != 0; left &= left - 1) {
+    hwy::SetSupportedTargetsForTest(left);
+    action();
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 testing::AssertionResult contains(const std::string& text, const std::string& part) {

@@ -48,6 +48,9 @@ int exhaustive_margin(const Rules& rules, Position position, int depth = 1000);
 Model noisy_model(const Game& game, NetworkShape shape = {});
 Player player_named(const std::string& name, const Game& game = {});
 
+/// Runs `action` once with each instruction set that the vector code has for this processor.
+void on_each_instruction_set(const std::function<void()>& action);
+
 testing::AssertionResult contains(const std::string& text, const std::string& part);
 /// Whether `action` throws an InputError whose message has each of `parts`.
 testing::AssertionResult refuses(const std::function<void()>& action,

@@ -70,8 +70,7 @@ double Benchmark::simulations() const {
   return rate_of([&] {
     search.use(integer_network(model_));  // As in training, each round starts cold.
     for (size_t first = 0; first + kGamesPerShard <= games.size(); first += kGamesPerShard) {
-      play_shard(config_, {}, search,
-                 std::span(games).subspan(first, kGamesPerShard));
+      play_shard(config_, {}, search, std::span(games).subspan(first, kGamesPerShard));
     }
     return std::ssize(games) * config_.selfplay.moves_per_round *
            config_.selfplay.search.simulations;
@@ -85,7 +84,7 @@ double Benchmark::training_samples(MakeLearner make_learner) const {
     sample.policy[*legal_moves(position)] = UINT16_MAX;
     replay.add(sample);
   }
-  const std::unique_ptr<Learner> learner = make_learner(config_);
+  const std::unique_ptr<Learner> learner = make_learner(config_, alone());
   LearnerState state = start_learning(model_);
   const std::vector<double> rates(8, config_.learner.learning_rate);
   ThreadPool pool(1);

@@ -1,6 +1,7 @@
 #include "training/checkpoint.h"
 
 #include <cstring>
+#include <deque>
 #include <nlohmann/json.hpp>
 
 #include "support/machine.h"
@@ -14,8 +15,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interim, games, plies, simulations, steps, fi
                                    losses, started_at)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScheduleOrigin, games, steps, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, rounds, games, positions, simulations, seconds,
-                                   evaluation_seconds, samples_owed, logged_at, evaluated_at, certified_at,
-                                   finished, origin, interim)
+                                   evaluation_seconds, samples_owed, logged_at, evaluated_at,
+                                   certified_at, finished, origin, interim)
+
+/// What one rank's tensors hold.
+struct ShareSize {
+  int64_t window;
+  int64_t added;
+  size_t games;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShareSize, window, added, games)
 
 namespace {
 
@@ -41,12 +50,13 @@ std::vector<T> read_items(const TensorFile& file, const std::string& name, size_
   return items;
 }
 
-std::vector<GameInFlight> read_games(const TensorFile& file, size_t count) {
-  const auto heads = read_items<GameInFlight::Head>(file, "selfplay.games", count);
-  const auto lengths = read_items<uint32_t>(file, "selfplay.lengths", count);
+std::vector<GameInFlight> read_games(const TensorFile& file, const std::string& suffix,
+                                     size_t count) {
+  const auto heads = read_items<GameInFlight::Head>(file, "selfplay.games" + suffix, count);
+  const auto lengths = read_items<uint32_t>(file, "selfplay.lengths" + suffix, count);
   size_t total = 0;
   for (const uint32_t length : lengths) total += length;
-  const auto steps = read_items<Step>(file, "selfplay.steps", total);
+  const auto steps = read_items<Step>(file, "selfplay.steps" + suffix, total);
   std::vector<GameInFlight> games;
   auto next = steps.begin();
   for (size_t i = 0; i < count; ++i) {
@@ -56,11 +66,81 @@ std::vector<GameInFlight> read_games(const TensorFile& file, size_t count) {
   return games;
 }
 
-RunState parse_state(const TensorFile& file, Model model) {
+std::string suffix_of(size_t rank) { return rank == 0 ? "" : fmt::format(".{}", rank); }
+
+Share read_share(const TensorFile& file, size_t rank, const ShareSize& size, const Config& config) {
+  if (size.window < 1 || size.window > config.learner.window || size.added < 0) {
+    throw InputError("its record of the ranks is damaged");
+  }
+  const auto stored = size_t(std::min(size.window, size.added));
+  return {
+      Replay(size.window, read_items<Sample>(file, "replay" + suffix_of(rank), stored), size.added),
+      read_games(file, suffix_of(rank), size.games)};
+}
+
+/// A state as tensors. They point into the state, and into this.
+class StateFile {
+ public:
+  explicit StateFile(const RunState& state) {
+    add_share(state.replay, state.games);
+    for (const Share& share : state.other_shares) add_share(share.replay, share.games);
+    file_.metadata = {{"config", to_yaml(state.config)},
+                      {"progress", nlohmann::json(state.progress).dump()},
+                      {"ranks", nlohmann::json(sizes_).dump()},
+                      {"steps", std::to_string(state.learner.steps)}};
+    file_.tensors.insert({{"optimizer.first_moment", floats(state.learner.first_moment)},
+                          {"optimizer.second_moment", floats(state.learner.second_moment)},
+                          {"selfplay.weak_spots", records(state.weak_spots)},
+                          {"text.metrics", records(state.metrics)}});
+  }
+
+  std::vector<std::string_view> parts() { return serialize(file_, kCheckpointFormat, header_); }
+
+ private:
+  struct FlatGames {
+    std::vector<GameInFlight::Head> heads;
+    std::vector<uint32_t> lengths;
+    std::vector<Step> steps;
+  };
+
+  void add_share(const Replay& replay, const std::vector<GameInFlight>& games) {
+    FlatGames& flat = games_.emplace_back();
+    for (const GameInFlight& game : games) {
+      flat.heads.push_back(game.head);
+      flat.lengths.push_back(static_cast<uint32_t>(game.steps.size()));
+      flat.steps.insert(flat.steps.end(), game.steps.begin(), game.steps.end());
+    }
+    const std::string suffix = suffix_of(sizes_.size());
+    file_.tensors.insert({{"replay" + suffix, records(replay.samples())},
+                          {"selfplay.games" + suffix, records(flat.heads)},
+                          {"selfplay.lengths" + suffix, records(flat.lengths)},
+                          {"selfplay.steps" + suffix, records(flat.steps)}});
+    sizes_.push_back({replay.window(), replay.added(), games.size()});
+  }
+
+  TensorFile file_;
+  std::deque<FlatGames> games_;
+  std::vector<ShareSize> sizes_;
+  std::string header_;
+};
+
+}  // namespace
+
+std::string pack_state(const RunState& state) {
+  StateFile file(state);
+  std::string bytes;
+  for (const std::string_view part : file.parts()) bytes += part;
+  return bytes;
+}
+
+RunState unpack_state(std::string_view bytes, Model model) {
+  const TensorFile file = parse_tensor_file(bytes, kCheckpointFormat);
   RunState state;
+  std::vector<ShareSize> sizes;
   state.config = parse_config(file.text("config"), "its config");
   try {
     nlohmann::json::parse(file.text("progress")).get_to(state.progress);
+    nlohmann::json::parse(file.text("ranks")).get_to(sizes);
   } catch (const nlohmann::json::exception&) {
     throw InputError("its progress record is damaged");
   }
@@ -72,49 +152,29 @@ RunState parse_state(const TensorFile& file, Model model) {
   state.learner = {std::move(model), read_items<float>(file, "optimizer.first_moment", weights),
                    read_items<float>(file, "optimizer.second_moment", weights),
                    parse_integer(file.text("steps"), 0, INT64_MAX)};
-  const int64_t window = state.config.learner.window;
-  const int64_t added = state.progress.positions;
-  state.replay =
-      Replay(window, read_items<Sample>(file, "replay", size_t(std::min(window, added))), added);
-  state.games = read_games(file, size_t(state.config.selfplay.parallel_games));
-  state.weak_spots = read_items<GameInFlight::Head>(file, "selfplay.weak_spots", file.tensor("selfplay.weak_spots").bytes.size() / sizeof(GameInFlight::Head));
+  if (sizes.empty()) throw InputError("its record of the ranks is empty");
+  Share first = read_share(file, 0, sizes[0], state.config);
+  state.replay = std::move(first.replay);
+  state.games = std::move(first.games);
+  for (size_t rank = 1; rank < sizes.size(); ++rank) {
+    state.other_shares.push_back(read_share(file, rank, sizes[rank], state.config));
+  }
+  state.weak_spots = read_items<GameInFlight::Head>(
+      file, "selfplay.weak_spots",
+      file.tensor("selfplay.weak_spots").bytes.size() / sizeof(GameInFlight::Head));
   state.metrics = file.tensor("text.metrics").bytes;
   return state;
 }
 
-}  // namespace
-
 void write_checkpoint(const Path& folder, const RunState& state) {
-  std::vector<GameInFlight::Head> heads;
-  std::vector<uint32_t> lengths;
-  std::vector<Step> steps;
-  for (const GameInFlight& game : state.games) {
-    heads.push_back(game.head);
-    lengths.push_back(static_cast<uint32_t>(game.steps.size()));
-    steps.insert(steps.end(), game.steps.begin(), game.steps.end());
-  }
-  TensorFile file;
-  file.metadata = {{"config", to_yaml(state.config)},
-                   {"progress", nlohmann::json(state.progress).dump()},
-                   {"steps", std::to_string(state.learner.steps)}};
-  file.tensors = {{"optimizer.first_moment", floats(state.learner.first_moment)},
-                  {"optimizer.second_moment", floats(state.learner.second_moment)},
-                  {"replay", records(state.replay.samples())},
-                  {"selfplay.games", records(heads)},
-                  {"selfplay.lengths", records(lengths)},
-                  {"selfplay.steps", records(steps)},
-                  {"selfplay.weak_spots", records(state.weak_spots)},
-                  {"text.metrics", records(state.metrics)}};
-  std::string header;
   make_folders(folder);
   write_atomically(folder / kModelFileName, {serialize(state.learner.model)});
-  write_atomically(folder / kStateFileName, serialize(file, kCheckpointFormat, header));
+  write_atomically(folder / kStateFileName, StateFile(state).parts());
 }
 
 RunState read_checkpoint(const Path& folder) {
   const std::string bytes = read_file(folder / kStateFileName, available_memory());
-  const TensorFile file = parse_tensor_file(bytes, kCheckpointFormat);
-  return parse_state(file, load_model(folder));
+  return unpack_state(bytes, load_model(folder));
 }
 
 }  // namespace kalaha

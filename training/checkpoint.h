@@ -8,6 +8,10 @@ namespace kalaha {
 
 constexpr std::string_view kStateFileName = "state.safetensors";
 
+/// The state file's bytes, in which form a state also travels between ranks.
+std::string pack_state(const RunState& state);
+RunState unpack_state(std::string_view bytes, Model model);
+
 void write_checkpoint(const Path& folder, const RunState& state);
 
 /// Throws InputError if either file is damaged, and NewerFormat if a later release wrote it.

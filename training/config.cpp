@@ -72,7 +72,7 @@ Settings settings_of(Config& c) {
       {"seed", "1", integer_field(c.seed, 0, INT64_MAX), "Decides all that is random in the run.",
        kFixed},
       {"threads", "auto", or_word("auto", c.threads, integer_field(c.threads, 1, kMaxThreads)),
-       "Threads for self-play and learning together."},
+       "Threads for self-play and learning together. Under MPI, for each rank."},
       {"device", "auto", choice_field(c.device, {"auto", "cpu", "cuda"}),
        "Where the learner runs. auto takes a GPU for a width of 256 or more."},
       {"stop.games", "100000",
@@ -101,6 +101,9 @@ Settings settings_of(Config& c) {
        "Moves sampled at the root for sequential halving."},
       {"selfplay.logits_per_stone", "1", real_field(search.logits_per_stone, 0.01, 100),
        "How much one stone of value shifts the improved policy."},
+      {"selfplay.evaluator", "auto",
+       choice_field(c.selfplay.evaluator, {"auto", "integer", "libtorch"}),
+       "What runs the network in self-play. auto is libtorch on a GPU, and otherwise integer."},
       {"selfplay.backup", "best", choice_field(search.back_up, {"best", "mean"}),
        "A node's value: that of its best child, or the mean over its visits."},
       {"selfplay.lambda", "0.92", real_field(c.selfplay.lambda, 0, 1),
@@ -110,9 +113,11 @@ Settings settings_of(Config& c) {
       {"selfplay.random_moves", "0.06", real_field(c.selfplay.random_moves, 0, 1),
        "The share of later moves that are random."},
       {"selfplay.certify_every", "none",
-       or_word("none", c.selfplay.certify_every, integer_field(c.selfplay.certify_every, 1, kMostGames)),
+       or_word("none", c.selfplay.certify_every,
+               integer_field(c.selfplay.certify_every, 1, kMostGames)),
        "Games between walks of `certify`, whose lines that are not won become starting positions."},
-      {"selfplay.certify_decisions", "100000", integer_field(c.selfplay.certify_decisions, 1, 100'000'000),
+      {"selfplay.certify_decisions", "100000",
+       integer_field(c.selfplay.certify_decisions, 1, 100'000'000),
        "How many of the network's moves each of those walks may follow."},
       {"selfplay.certify_share", "0.1", real_field(c.selfplay.certify_share, 0, 1),
        "The share of games that start from those positions, while there are any."},
@@ -177,7 +182,8 @@ void check_files(const Config& config, Settings& settings) {
     if (config.initial_model.empty()) return;
     const Model model = load_model(config.initial_model);
     check_game({carrier_of(model, "the model")});
-    if (with_stones(model, config.game.stones, config.network.more_stones).shape != config.network) {
+    if (with_stones(model, config.game.stones, config.network.more_stones).shape !=
+        config.network) {
       throw InputError("the model needs network.width={}, network.blocks={} and network.value={}",
                        model.shape.width, model.shape.blocks,
                        value_kind_names()[size_t(model.shape.value)]);
@@ -232,8 +238,9 @@ void check_resumable(Config before, Config after) {
   settings.finish();
 }
 
-int thread_count(const Config& config) {
-  return config.threads > 0 ? config.threads : available_threads();
+int thread_count(const Config& config, int ranks_on_these_cores) {
+  return config.threads > 0 ? config.threads
+                            : std::max(1, available_threads() / ranks_on_these_cores);
 }
 
 }  // namespace kalaha

@@ -10,6 +10,7 @@
 namespace kalaha {
 
 enum class Device : uint8_t { kAuto, kCpu, kCuda };
+enum class Evaluator : uint8_t { kAuto, kInteger, kLibTorch };
 enum class Optimizer : uint8_t { kMuon, kAdamW };
 
 /// 0 stands for no limit.
@@ -21,6 +22,7 @@ struct Limits {
 
 struct SelfPlayConfig {
   SearchSettings search;
+  Evaluator evaluator = Evaluator::kAuto;
   double lambda = 0;
   int opening_moves = 0;
   double random_moves = 0;
@@ -84,6 +86,7 @@ std::string config_reference();
 /// Throws InputError that names each key which differs, yet may not change during a run.
 void check_resumable(Config before, Config after);
 
-int thread_count(const Config& config);
+/// For one rank. With `auto`, ranks that run on the same cores divide them.
+int thread_count(const Config& config, int ranks_on_these_cores = 1);
 
 }  // namespace kalaha

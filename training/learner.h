@@ -8,6 +8,7 @@
 
 #include "models/network.h"
 #include "support/thread_pool.h"
+#include "training/cluster.h"
 #include "training/config.h"
 #include "training/replay.h"
 
@@ -47,6 +48,7 @@ class Learner {
   virtual ~Learner() = default;
 
   /// Takes one step for each of `rates`, on batches that the seed and the step number decide.
+  /// Each rank draws its share of a batch from its own replay, and the losses are that share's.
   /// Threads of `pool` that have nothing else to do may help.
   virtual Losses train(LearnerState& state, const Replay& replay, std::span<const double> rates,
                        ThreadPool& pool) = 0;
@@ -55,12 +57,15 @@ class Learner {
   virtual std::shared_ptr<const Network> evaluator(const Model& model) const = 0;
 
   virtual std::string device() const = 0;
+  bool is_on_gpu() const { return device().starts_with("cuda"); }
 };
 
 /// Throws InputError if the config's device is not there.
-using MakeLearner = std::unique_ptr<Learner> (*)(const Config& config);
+using MakeLearner = std::unique_ptr<Learner> (*)(const Config& config, Cluster& cluster);
 
 /// Defined only in the target that links LibTorch.
-std::unique_ptr<Learner> make_torch_learner(const Config& config);
+std::unique_ptr<Learner> make_torch_learner(const Config& config, Cluster& cluster);
+/// The same with the operations that a GPU runs, on whatever device there is. For tests.
+std::unique_ptr<Learner> make_unfused_learner(const Config& config, Cluster& cluster);
 
 }  // namespace kalaha

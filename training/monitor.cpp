@@ -54,8 +54,8 @@ void add_strength(const Strength& strength, Metrics& metrics) {
   metrics.add("stones_lost/search", strength.searching->stones_lost());
 }
 
-Monitor::Monitor(const Config& config, const Notify& warn)
-    : config_(config), pool_(thread_count(config)) {
+Monitor::Monitor(const Config& config, int threads, const Notify& warn)
+    : config_(config), pool_(threads) {
   std::vector<AgentSpec> specs = parse_agents(config.evaluation.opponents);
   make_labels_distinct(specs);
   choose_game(exactly(config.game), carriers_of(specs), warn);

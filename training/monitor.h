@@ -23,7 +23,7 @@ bool log_is_due(const RunState& state);
 class Monitor {
  public:
   /// Throws InputError if a baseline cannot be had.
-  Monitor(const Config& config, const Notify& warn);
+  Monitor(const Config& config, int threads, const Notify& warn);
 
   /// Uses the suite that the run folder has kept, if `may_reuse`. Otherwise reads or solves the
   /// config's, and keeps it there.

@@ -32,6 +32,9 @@ class Replay {
 
   std::span<const Sample> samples() const { return samples_; }
 
+  int64_t window() const { return window_; }
+  int64_t added() const { return added_; }
+
   void add(const Sample& sample) {
     if (added_ < window_) samples_.emplace_back();
     samples_[added_++ % window_] = sample;

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/text.h"
+#include "support/web_page.h"
 #include "training/metrics.h"
 #include "training/run_folder.h"
 #include "training/web_files.h"
@@ -12,26 +13,6 @@ namespace {
 
 constexpr uint64_t kMaxMetricsBytes = uint64_t{1} << 30;
 
-/// The page's sources that end in `extension`, one after another.
-std::string sources(std::string_view extension) {
-  std::string text;
-  for (const auto& [name, bytes] : web_files()) {
-    if (name.ends_with(extension)) text += bytes;
-  }
-  return text;
-}
-
-/// The modules are joined into one script, in which their imports have nothing left to do.
-std::string bundled_script() {
-  const std::string modules = sources(".js");
-  std::string script;
-  for (const std::string_view line : split(modules, "\n")) {
-    if (!line.starts_with("import ")) script.append(line).append("\n");
-  }
-  return script;
-}
-
-/// JSON that cannot end the script element that holds it.
 std::string embedded_data(const std::vector<ReportedRun>& runs) {
   std::vector<std::string> objects;
   for (const ReportedRun& run : runs) {
@@ -44,14 +25,7 @@ std::string embedded_data(const std::vector<ReportedRun>& runs) {
             .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace),
         rows));
   }
-  std::string safe;
-  for (const char c : "[" + join(objects, ",") + "]")
-    safe += c == '<' ? "\\u003c" : std::string(1, c);
-  return safe;
-}
-
-void fill(std::string& page, std::string_view marker, const std::string& content) {
-  page.replace(page.find(marker), marker.size(), content);
+  return "[" + join(objects, ",") + "]";
 }
 
 }  // namespace
@@ -70,12 +44,7 @@ ReportedRun read_run(const Path& folder) {
 }
 
 std::string render_report(const std::vector<ReportedRun>& runs) {
-  std::string page = sources(".html");
-  fill(page, "/*STYLE*/", sources(".css"));
-  fill(page, "/*SCRIPT*/", bundled_script());
-  fill(page, "/*DATA*/",
-       embedded_data(runs));  // Last, so that nothing in it is taken for a marker.
-  return page;
+  return bundle_page(web_files(), embedded_data(runs));
 }
 
 bool is_report(std::string_view page) {

@@ -12,7 +12,7 @@ namespace kalaha {
 /// neither waits for the other, and the order in which threads finish changes nothing.
 class RoundRunner {
  public:
-  RoundRunner(Learner& learner, int threads);
+  RoundRunner(Learner& learner, Cluster& cluster, int threads);
 
   /// If it throws, for an interrupt or a loss that is not finite, `state` is as it was.
   void run(RunState& state);
@@ -20,7 +20,10 @@ class RoundRunner {
   ThreadPool& pool() { return pool_; }
 
  private:
+  void conclude(const std::vector<FinishedGame>& finished, const Losses& losses, RunState& state);
+
   Learner& learner_;
+  Cluster& cluster_;
   ThreadPool pool_;
   std::vector<GumbelSearch> searches_;
   // The round works on these copies, and swaps them in when it is whole.

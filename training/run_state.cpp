@@ -11,13 +11,12 @@ RunState initial_state(const Config& config) {
   Model model = config.initial_model.empty()
                     ? initial_model(config.game, config.network, Random(seed, {kWeightsStream}))
                     : with_stones(load_model(config.initial_model), config.game.stones,
- config.network.more_stones);
+                                  config.network.more_stones);
   model.games = 0;
-  RunState state = {config, {}, start_learning(std::move(model)), Replay(config.learner.window),
-                    {}, {}, {}};
+  RunState state = {
+      config, {}, start_learning(std::move(model)), Replay(config.learner.window), {}};
   for (int slot = 0; slot < config.selfplay.parallel_games; ++slot) {
-    state.games.push_back(
-        new_game(config, {}, Random(seed, {kSelfPlayStream, uint64_t(slot)})));
+    state.games.push_back(new_game(config, {}, Random(seed, {kSelfPlayStream, uint64_t(slot)})));
   }
   return state;
 }

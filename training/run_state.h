@@ -43,14 +43,23 @@ struct Progress {
   Interim interim;
 };
 
+/// What one rank has that the others do not.
+struct Share {
+  Replay replay;
+  std::vector<GameInFlight> games;
+};
+
+/// The replay and the games are this rank's. All ranks have the same weights and counts.
 struct RunState {
   Config config;
   Progress progress;
   LearnerState learner;
   Replay replay;
   std::vector<GameInFlight> games;
-  std::vector<GameInFlight::Head> weak_spots;  ///< See weak_spots.h.
-  std::string metrics;  ///< The whole of metrics.jsonl.
+  std::vector<GameInFlight::Head> weak_spots = {};  ///< See weak_spots.h.
+  std::string metrics = {};  ///< The whole of metrics.jsonl, on the first rank.
+  /// Those of the other ranks, just after a checkpoint is read and just before one is written.
+  std::vector<Share> other_shares = {};
 };
 
 /// Loads `network.init` if the config names one.

@@ -28,14 +28,16 @@ void advance(GameInFlight::Head& head, Position position, Next next) {
 
 }  // namespace
 
-GameInFlight new_game(const Config& config, std::span<const GameInFlight::Head> weak_spots, Random random) {
+GameInFlight new_game(const Config& config, std::span<const GameInFlight::Head> weak_spots,
+                      Random random) {
   if (!weak_spots.empty() && random.chance(config.selfplay.certify_share)) {
     GameInFlight::Head head = weak_spots[random.below(static_cast<int>(weak_spots.size()))];
     head.random = random;
     return {head, {}};
   }
   Game game = config.game;
-  if (const std::vector<int>& more = config.network.more_stones; !more.empty() && random.chance(0.5)) {
+  if (const std::vector<int>& more = config.network.more_stones;
+      !more.empty() && random.chance(0.5)) {
     game.stones = more[random.below(static_cast<int>(more.size()))];
   }
   GameInFlight::Head head = {start_position(game), random};
@@ -63,8 +65,9 @@ std::vector<Sample> samples_of(std::span<const Step> steps, float lambda) {
   return samples;
 }
 
-std::vector<FinishedGame> play_shard(const Config& config, std::span<const GameInFlight::Head> weak_spots, GumbelSearch& search,
-                                     std::span<GameInFlight> games) {
+std::vector<FinishedGame> play_shard(const Config& config,
+                                     std::span<const GameInFlight::Head> weak_spots,
+                                     GumbelSearch& search, std::span<GameInFlight> games) {
   const int count = static_cast<int>(games.size());
   const SelfPlayConfig& selfplay = config.selfplay;
   BatchEnvironment environment(config.game, count);
@@ -93,8 +96,8 @@ std::vector<FinishedGame> play_shard(const Config& config, std::span<const GameI
       const Next next = environment.next(i);
       const int margin = environment.margin(i);
       current.steps.push_back({sample_of(roots[i], results[i]),
-                               reward(config.network.value, environment.reward(i), next, margin), next,
-                               uint8_t(moves[i] != results[i].best_move)});
+                               reward(config.network.value, environment.reward(i), next, margin),
+                               next, uint8_t(moves[i] != results[i].best_move)});
       current.head.random = streams[i];
       advance(current.head, environment.position(i), next);
       if (next != Next::kOver) continue;

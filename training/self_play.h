@@ -42,11 +42,13 @@ struct FinishedGame {
 };
 
 /// A game after its random opening, or now and then from one of `weak_spots`.
-GameInFlight new_game(const Config& config, std::span<const GameInFlight::Head> weak_spots, Random random);
+GameInFlight new_game(const Config& config, std::span<const GameInFlight::Head> weak_spots,
+                      Random random);
 
 /// Makes `selfplay.moves_per_round` moves in each game. One that ends is returned and replaced.
-std::vector<FinishedGame> play_shard(const Config& config, std::span<const GameInFlight::Head> weak_spots, GumbelSearch& search,
-                                     std::span<GameInFlight> games);
+std::vector<FinishedGame> play_shard(const Config& config,
+                                     std::span<const GameInFlight::Head> weak_spots,
+                                     GumbelSearch& search, std::span<GameInFlight> games);
 
 /// TD(λ) targets for a finished game: a blend of each move's search value with what followed. The
 /// blend is cut at an exploratory move, since what followed it says nothing about best play.

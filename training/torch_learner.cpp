@@ -82,10 +82,13 @@ Tensor orthogonalise(const Tensor& matrices) {
   return x;
 }
 
-torch::Device choose_device(const Config& config) {
+torch::Device choose_device(const Config& config, const Cluster& cluster) {
   const bool wanted = config.device == Device::kCuda ||
                       (config.device == Device::kAuto && config.network.width >= kNarrowestForGpu);
-  if (wanted && torch::cuda::is_available()) return torch::kCUDA;
+  if (wanted && torch::cuda::is_available()) {
+    const auto gpus = static_cast<int>(torch::cuda::device_count());
+    return {torch::kCUDA, static_cast<c10::DeviceIndex>(cluster.place().rank_on_machine % gpus)};
+  }
   if (config.device == Device::kCuda) {
     throw InputError(
         "device: cuda was asked for, but this LibTorch finds no CUDA device; use auto or cpu");
@@ -95,12 +98,13 @@ torch::Device choose_device(const Config& config) {
 
 class TorchLearner : public Learner {
  public:
-  explicit TorchLearner(const Config& config)
+  TorchLearner(const Config& config, Cluster& cluster, bool may_fuse)
       : config_(config.learner),
+        cluster_(cluster),
         seed_(static_cast<uint64_t>(config.seed)),
         pits_(config.game.rules.pits()),
-        device_(choose_device(config)),
-        network_(config.game, config.network, device_, device_.is_cpu()) {
+        device_(choose_device(config, cluster)),
+        network_(config.game, config.network, device_, may_fuse && device_.is_cpu()) {
     at::set_num_threads(1);  // The threads are ours to share out.
   }
 
@@ -141,22 +145,35 @@ class TorchLearner : public Learner {
   /// The parts are added in a fixed order, so it does not matter which thread took which.
   Tensor gradient_of_batch(const Tensor& flat, const Replay& replay, int64_t step, ThreadPool& pool,
                            Losses& losses) const {
-    const int size = config_.batch_size;
-    const int parts = device_.is_cpu() ? std::max({1, size / kLargestPart,
-                                                   std::min(pool.size(), size / kSmallestPart)})
-                                       : 1;
+    const int rank = cluster_.rank();
+    // A rank whose first game has not ended has nothing to draw from, and adds zeros.
+    const int size =
+        replay.samples().empty() ? 0 : int(share_of(config_.batch_size, rank, cluster_.ranks()));
+    if (size == 0) return summed_over_ranks(torch::zeros_like(flat));
+    const int parts =
+        device_.is_cpu()
+            ? std::max({1, size / kLargestPart, std::min(pool.size(), size / kSmallestPart)})
+            : 1;
     Tensors gradients(parts);
     std::vector<Losses> part_losses(parts);
     pool.share(parts, [&](int part) {
       at::internal::lazy_init_num_threads();
-      Random random(seed_, {kBatchStream, static_cast<uint64_t>(step), static_cast<uint64_t>(part)});
+      Random random(seed_, {kBatchStream, uint64_t(step), uint64_t(rank) << 32 | uint64_t(part)});
       std::vector<Sample> samples((size + part) / parts);
       for (Sample& sample : samples) sample = replay.draw(random);
       gradients[part] = gradient_of_part(flat, samples, part_losses[part]);
     });
     for (int part = 1; part < parts; ++part) gradients[0] += gradients[part];
     for (const Losses& part : part_losses) losses += part;
-    return gradients[0];
+    return summed_over_ranks(gradients[0]);
+  }
+
+  /// Through the host's memory, so that MPI need not know of GPUs.
+  Tensor summed_over_ranks(const Tensor& gradient) const {
+    if (cluster_.ranks() == 1) return gradient;
+    const Tensor host = gradient.cpu();
+    cluster_.sum({host.data_ptr<float>(), static_cast<size_t>(host.numel())});
+    return host.to(device_);
   }
 
   /// The AlphaZero loss: cross-entropy to the search's policy, plus squared error of the value.
@@ -207,6 +224,7 @@ class TorchLearner : public Learner {
   }
 
   LearnerConfig config_;
+  Cluster& cluster_;
   uint64_t seed_;
   int pits_;
   torch::Device device_;
@@ -215,8 +233,12 @@ class TorchLearner : public Learner {
 
 }  // namespace
 
-std::unique_ptr<Learner> make_torch_learner(const Config& config) {
-  return std::make_unique<TorchLearner>(config);
+std::unique_ptr<Learner> make_torch_learner(const Config& config, Cluster& cluster) {
+  return std::make_unique<TorchLearner>(config, cluster, true);
+}
+
+std::unique_ptr<Learner> make_unfused_learner(const Config& config, Cluster& cluster) {
+  return std::make_unique<TorchLearner>(config, cluster, false);
 }
 
 }  // namespace kalaha

@@ -31,7 +31,8 @@ struct SumRows : torch::autograd::Function<SumRows> {
       if (kIntoTable) std::copy_n(sums, kChunks, sum.begin());
       for (const int32_t* end = row + inputs; row != end; ++row) {
         Chunk* const entry = table + *row * stride;
-        for (int i = 0; i < kChunks; ++i) kIntoTable ? add(entry[i], sum[i]) : add(sum[i], entry[i]);
+        for (int i = 0; i < kChunks; ++i)
+          kIntoTable ? add(entry[i], sum[i]) : add(sum[i], entry[i]);
       }
       if (!kIntoTable) std::copy_n(sum.begin(), kChunks, sums);
     }
@@ -45,7 +46,8 @@ struct SumRows : torch::autograd::Function<SumRows> {
     int64_t i = 0;
     for (; i + 4 <= stride; i += 4)
       accumulate_columns<kIntoTable, 4>(entries + i, rows, totals + i, stride);
-    for (; i < stride; ++i) accumulate_columns<kIntoTable, 1>(entries + i, rows, totals + i, stride);
+    for (; i < stride; ++i)
+      accumulate_columns<kIntoTable, 1>(entries + i, rows, totals + i, stride);
   }
 
   static Tensor forward(AutogradContext* context, const Tensor& table, const Tensor& rows) {

@@ -1,34 +1,47 @@
 #include "training/trainer.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "support/interrupt.h"
 #include "support/machine.h"
 #include "training/memory_check.h"
 #include "training/round.h"
+#include "training/sharing.h"
 #include "training/weak_spots.h"
 
 namespace kalaha {
 
-Trainer::Trainer(RunState state, MakeLearner make_learner, Notify warn)
+Trainer::Trainer(RunState state, MakeLearner make_learner, Notify warn, Cluster& cluster)
     : state_(std::move(state)),
       seconds_before_(state_.progress.seconds),
       warn_(std::move(warn)),
-      learner_(make_learner(state_.config)),
-      monitor_(state_.config, warn_) {}
+      cluster_(cluster),
+      learner_(make_learner(state_.config, cluster)) {
+  if (!cluster.is_first()) return;
+  check_divisible(state_.config, cluster.ranks());
+  monitor_ = std::make_unique<Monitor>(state_.config, threads(), warn_);
+  deal_out(state_, cluster);
+}
+
+std::unique_ptr<Trainer> Trainer::join(MakeLearner make_learner, Cluster& cluster) {
+  return std::make_unique<Trainer>(receive_share(cluster), make_learner, ignore_notice, cluster);
+}
 
 std::unique_ptr<Trainer> Trainer::start(const Config& config, const Path& folder,
-                                        MakeLearner make_learner, const Notify& warn) {
+                                        MakeLearner make_learner, const Notify& warn,
+                                        Cluster& cluster) {
   check_no_run_in(folder);
   check_memory(config, available_memory());
-  auto trainer = std::make_unique<Trainer>(initial_state(config), make_learner, warn);
+  auto trainer = std::make_unique<Trainer>(initial_state(config), make_learner, warn, cluster);
   trainer->folder_ = std::make_unique<RunFolder>(RunFolder::create(folder));
   return trainer;
 }
 
 std::unique_ptr<Trainer> Trainer::resume(const Path& folder,
                                          const std::vector<std::string>& assignments,
-                                         MakeLearner make_learner, const Notify& warn) {
+                                         MakeLearner make_learner, const Notify& warn,
+                                         Cluster& cluster) {
   RunFolder locked = RunFolder::open(folder);
   const std::string yaml = read_run_config(folder);
   const std::string name = show(folder / kConfigFileName);
@@ -44,7 +57,7 @@ std::unique_ptr<Trainer> Trainer::resume(const Path& folder,
     warn("the run is already past the new limit, so it ends here");
   }
   const bool same_suite = config.evaluation.suite == before.evaluation.suite;
-  auto trainer = std::make_unique<Trainer>(std::move(state), make_learner, warn);
+  auto trainer = std::make_unique<Trainer>(std::move(state), make_learner, warn, cluster);
   trainer->folder_ = std::make_unique<RunFolder>(std::move(locked));
   trainer->suite_is_kept_ = same_suite;
   if (!same_suite)
@@ -54,50 +67,73 @@ std::unique_ptr<Trainer> Trainer::resume(const Path& folder,
 
 void Trainer::prepare_suite() {
   const Stopwatch clock;
-  monitor_.prepare_suite(folder().path() / kSuiteFileName, suite_is_kept_, warn_);
+  monitor_->prepare_suite(folder().path() / kSuiteFileName, suite_is_kept_, warn_);
   suite_is_kept_ = true;
   state_.progress.evaluation_seconds += clock.seconds();
   state_.progress.interim.started_at += clock.seconds();  // Rates leave evaluation out.
 }
 
-bool Trainer::run(const std::function<void(const Metrics&)>& watch) {
-  folder().save_config(state_.config);
-  folder().save(state_);
-  Journal journal(folder().path(), state_);
+bool Trainer::run(const Watch& watch) {
+  if (folder_) folder_->save_config(state_.config);
+  save();
+  if (folder_) journal_ = std::make_unique<Journal>(folder().path(), state_);
   for (const Metrics& row : parse_metrics(state_.metrics, "the checkpoint")) remember(row);
-  const bool was_finished = state_.progress.finished;
   try {
-    prepare_suite();
-    if (was_finished) return true;
-    train_to_the_limit(journal, watch);
+    if (folder_) prepare_suite();
+    if (state_.progress.finished) return true;
+    train_to_the_limit(watch);
   } catch (const Interrupted&) {
     // A round or an evaluation that was cut off left no trace, and a resume does it again.
     update_clock();
   }
-  folder().save(state_);
-  journal.write_report(state_);
+  save();
+  if (journal_) journal_->write_report(state_);
   return state_.progress.finished;
 }
 
-void Trainer::train_to_the_limit(Journal& journal,
-                                 const std::function<void(const Metrics&)>& watch) {
-  RoundRunner rounds(*learner_, thread_count(state_.config));
+void Trainer::train_to_the_limit(const Watch& watch) {
+  RoundRunner rounds(*learner_, cluster_, threads());
   Stopwatch since_checkpoint;
-  for (update_clock(); !limit_reached(state_); update_clock()) {
-    if (log_is_due(state_)) log(journal, evaluation_is_due(state_));
-    if (since_checkpoint.seconds() >= state_.config.checkpoint_seconds) {
-      folder().save(state_);
+  while (true) {
+    update_clock();
+    const bool at_limit = limit_reached(state_);
+    if (journal_ && (at_limit || log_is_due(state_))) log(at_limit || evaluation_is_due(state_));
+    const Orders orders =
+        agree_on({state_.progress.seconds, at_limit,
+                  since_checkpoint.seconds() >= state_.config.checkpoint_seconds, stop_requested});
+    state_.progress.seconds = orders.seconds;
+    if (orders.finish) break;
+    if (orders.stop) throw Interrupted();
+    if (orders.save) {
+      save();
       since_checkpoint.restart();
     }
     watch(latest_);
     refresh_weak_spots(state_, rounds.pool());
     rounds.run(state_);
   }
-  log(journal, true);
   state_.progress.finished = true;
 }
 
-void Trainer::log(Journal& journal, bool with_evaluation) {
+/// The first rank's clock counts, and any rank's signal.
+Trainer::Orders Trainer::agree_on(Orders own) {
+  const std::vector<std::string> all =
+      cluster_.all_gather(std::string(bytes_of(std::span(&own, 1))));
+  std::vector<Orders> orders(all.size());
+  for (size_t rank = 0; rank < all.size(); ++rank) {
+    std::memcpy(&orders[rank], all[rank].data(), sizeof(Orders));
+    orders[0].stop |= orders[rank].stop;
+  }
+  return orders[0];
+}
+
+void Trainer::save() {
+  state_.other_shares = gather_shares(state_, cluster_);
+  if (folder_) folder_->save(state_);
+  state_.other_shares.clear();
+}
+
+void Trainer::log(bool with_evaluation) {
   Progress& progress = state_.progress;
   if (progress.games == progress.logged_at && !state_.metrics.empty()) return;
   Metrics metrics = training_metrics(state_);
@@ -107,7 +143,7 @@ void Trainer::log(Journal& journal, bool with_evaluation) {
     progress.evaluated_at = progress.games;
     progress.evaluation_seconds += clock.seconds();
   }
-  journal.add(metrics, state_);
+  journal_->add(metrics, state_);
   remember(metrics);
   update_clock();
   progress.logged_at = progress.games;

@@ -11,30 +11,51 @@
 
 namespace kalaha {
 
+/// One for each rank. All run the same loop; the first also evaluates and keeps the folder.
 class Trainer {
  public:
-  /// Both check all that they can before they write anything, and throw InputError.
+  using Watch = std::function<void(const Metrics&)>;
+
+  /// For the first rank. Both check all that they can before they write anything, and throw
+  /// InputError.
   static std::unique_ptr<Trainer> start(const Config& config, const Path& folder,
-                                        MakeLearner make_learner, const Notify& warn);
+                                        MakeLearner make_learner, const Notify& warn,
+                                        Cluster& cluster = alone());
   static std::unique_ptr<Trainer> resume(const Path& folder,
                                          const std::vector<std::string>& assignments,
-                                         MakeLearner make_learner, const Notify& warn);
+                                         MakeLearner make_learner, const Notify& warn,
+                                         Cluster& cluster = alone());
+  /// For the others, which get all that they need from the first.
+  static std::unique_ptr<Trainer> join(MakeLearner make_learner, Cluster& cluster);
 
   /// Trains until a limit, and returns true; or until an interrupt, and returns false. Either way
   /// the state is saved. `watch` is called after each round, with the latest value of each metric.
-  bool run(const std::function<void(const Metrics&)>& watch);
+  bool run(const Watch& watch);
 
   const RunState& state() const { return state_; }
   const Learner& learner() const { return *learner_; }
+  const Cluster& cluster() const { return cluster_; }
+  int threads() const { return thread_count(state_.config, cluster_.place().ranks_on_these_cores); }
+  // Only on the first rank:
   const RunFolder& folder() const { return *folder_; }
-  Strength measure(int games) { return monitor_.measure(state_.learner.model, games); }
+  Strength measure(int games) { return monitor_->measure(state_.learner.model, games); }
 
-  Trainer(RunState state, MakeLearner make_learner, Notify warn);
+  Trainer(RunState state, MakeLearner make_learner, Notify warn, Cluster& cluster);
 
  private:
+  /// What depends on a clock or a signal, and so must be settled between the ranks.
+  struct Orders {
+    double seconds;
+    bool finish;
+    bool save;
+    bool stop;
+  };
+
   void prepare_suite();
-  void train_to_the_limit(Journal& journal, const std::function<void(const Metrics&)>& watch);
-  void log(Journal& journal, bool with_evaluation);
+  void train_to_the_limit(const Watch& watch);
+  Orders agree_on(Orders own);
+  void save();
+  void log(bool with_evaluation);
   void remember(const Metrics& metrics);
   void update_clock() { state_.progress.seconds = seconds_before_ + clock_.seconds(); }
 
@@ -42,9 +63,11 @@ class Trainer {
   RunState state_;
   double seconds_before_;
   Notify warn_;
+  Cluster& cluster_;
   std::unique_ptr<Learner> learner_;
-  Monitor monitor_;
+  std::unique_ptr<Monitor> monitor_;
   std::unique_ptr<RunFolder> folder_;
+  std::unique_ptr<Journal> journal_;
   bool suite_is_kept_ = false;
   Metrics latest_;
 };

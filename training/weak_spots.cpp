@@ -13,7 +13,8 @@ void refresh_weak_spots(RunState& state, ThreadPool& pool) {
   if (every == 0) state.weak_spots.clear();
   if (every == 0 || state.progress.games / every == state.progress.certified_at / every) return;
 
-  const Player player = network_player("", integer_network(state.learner.model), {kDefaultSimulations});
+  const Player player =
+      network_player("", integer_network(state.learner.model), {kDefaultSimulations});
   const CertifySettings settings = {.decisions = config.selfplay.certify_decisions,
                                     .failures_wanted = kMostLines};
   const Certificate certificate = certify(config.game, player, settings, pool);

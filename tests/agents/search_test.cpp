@@ -1,8 +1,21 @@
 #include <numeric>
 
+#include "agents/bot.h"
+#include "agents/deep_search.h"
 #include "agents/gumbel_search.h"
 #include "agents/network_agent.h"
 #include "tests/helpers.h"
+
+// Counts this thread's allocations.
+thread_local int64_t allocations = 0;
+[[gnu::noinline]] void* operator new(size_t size) {
+  ++allocations;
+  return std::malloc(size);
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, size_t /*size*/) noexcept {
+  std::free(memory);
+}
 
 namespace kalaha {
 namespace {
@@ -46,6 +59,58 @@ TEST(GumbelSearch, AnUntrainedNetworkSolvesATinyGameExtraTurnsIncluded) {
     EXPECT_NEAR(margins[i].value, exact - roots[i].store_lead(), 0.2);
     EXPECT_NEAR(outcomes[i].value, kWinWorth * float(result_of(exact)), 0.2);
   }
+}
+
+TEST(GumbelSearch, ASecondSearchAllocatesNothing) {
+  const std::vector<Position> roots = random_positions({}, 64);
+  std::vector<SearchResult> results(32);
+  std::vector<Random> noise(32);
+  GumbelSearch searcher;
+  searcher.use(integer_network(noisy_model({})));
+  const int64_t at_first = allocations;
+  searcher.search(std::span(roots).first(32), noise, {}, results);
+  const int64_t before = allocations;
+  searcher.search(std::span(roots).last(32), noise, {}, results);
+  EXPECT_GT(before, at_first);
+  EXPECT_EQ(allocations, before);
+}
+
+TEST(DeepSearch, ProvesTheValueOfEveryMoveInATinyGameWithAnUntrainedNetwork) {
+  for (const ValueKind kind : {ValueKind::kMargin, ValueKind::kOutcome}) {
+    const Game game = game_of("kalaha", 3, 2);
+    DeepSearch searcher(integer_network(initial_model(game, {16, 1, kind}, Random(1))), nullptr,
+                        60);
+    for (const Position position : random_positions(game, 60)) {
+      const SearchResult result = searcher.search(position, true);
+      for (const int pit : legal_moves(position)) {
+        const Outcome outcome = play(game.rules, position, pit);
+        const int after = exhaustive_margin(game.rules, outcome.after);
+        const int margin = outcome.next == Next::kTurn ? -after : after;
+        ASSERT_EQ(result.q[pit], reward(kind, margin - position.store_lead(), Next::kOver, margin));
+      }
+      ASSERT_EQ(result.q[searcher.search(position, false).move], result.value);
+    }
+  }
+}
+
+TEST(DeepSearch, GivesALegalMoveHoweverShortTheTime) {
+  DeepSearch searcher(integer_network(noisy_model({})), nullptr, 1e-9);
+  for (const Position position : random_positions({}, 100)) {
+    ASSERT_TRUE(legal_moves(position).contains(searcher.search(position, false).move));
+  }
+}
+
+TEST(Bot, PlaysAsTheAgentOfThatNameAndRefusesWhatHasNoMove) {
+  Bot bot("pretrained:8", game_of("kalah"));
+  Random random;
+  for (const Position position : random_positions(bot.game(), 20)) {
+    ASSERT_EQ(bot.move(position),
+              player_named("pretrained:8", bot.game()).make()->move_in(position, random));
+  }
+  EXPECT_TRUE(refuses([&] { bot.move({in_store(30), in_store(18)}); }, {"over"}));
+  EXPECT_TRUE(refuses([&] { bot.analyze({in_pit(6, 1), in_pit(0, 1)}); }, {"pit 7"}));
+  EXPECT_TRUE(refuses([&] { bot.move({in_pit(1, 200), in_pit(0, 1)}); }, {"168 stones"}));
+  EXPECT_TRUE(refuses([] { Bot("minimix"); }, {"minimax"}));
 }
 
 TEST(NetworkAgent, ItsMoveDependsOnThePositionAlone) {

@@ -89,6 +89,37 @@ TEST(Batch, AgreesWithTheScalarRulesAndConservesStonesForEverySwitchAndSize) {
   }
 }
 
+TEST(Batch, AgreesAndDrawsTheSameMovesOnEveryInstructionSet) {
+  std::vector<uint8_t> first;
+  on_each_instruction_set([&] {
+    for (const char* rules : {"kalaha", "kalah"}) expect_agreement(game_of(rules, 5, 9));
+    std::vector<uint8_t> moves(200);
+    Random random(1);
+    BatchEnvironment({}, 200).choose_random_moves(random, moves);
+    if (first.empty()) first = moves;
+    EXPECT_EQ(moves, first);
+  });
+}
+
+TEST(Rules, ForcedMovesPlayedAsOneKeepTheValue) {
+  for (const char* rules : {"kalaha", "kalah"}) {
+    const Game game = game_of(rules, 3, 2);
+    const auto value_after = [&](const Outcome& outcome) {
+      const int lead = outcome.next == Next::kOver ? 0
+                                                   : exhaustive_margin(game.rules, outcome.after) -
+                                                         outcome.after.store_lead();
+      return back_up(outcome, lead);
+    };
+    for (const Position position : random_positions(game, 200)) {
+      for (const int pit : legal_moves(position)) {
+        const Outcome whole = play_until_a_choice(game.rules, position, pit);
+        ASSERT_NE(legal_moves(whole.after).size(), 1);
+        ASSERT_EQ(value_after(whole), value_after(play(game.rules, position, pit)));
+      }
+    }
+  }
+}
+
 TEST(Batch, RandomMovesAreUniformOverTheLegalOnes) {
   BatchEnvironment batch({}, 30'000);
   for (int i = 0; i < batch.size(); ++i) batch.set_position(i, at("0,1,0,1,0,1,0,1,1,1,1,1,1,0"));

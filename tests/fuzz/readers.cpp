@@ -113,7 +113,8 @@ bool read_model(const std::string& bytes) {
   const auto check = [](const Model& model) {
     const Position start = start_position(model.game);
     Prediction prediction = {};
-    Network(model).evaluate({&start, 1}, {&prediction, 1});
+    float_network(model)->evaluate({&start, 1}, {&prediction, 1});
+    integer_network(model)->evaluate({&start, 1}, {&prediction, 1});
     require(std::isfinite(prediction.value), "a model's value is finite");
     require(parse_model(serialize(model)).weights == model.weights, "a model reads back");
   };

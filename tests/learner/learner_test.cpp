@@ -12,8 +12,9 @@ TEST(Learner, LibTorchAndEigenComputeTheSameNetwork) {
     const Model model = noisy_model(config.game, config.network);
     const std::vector<Position> positions = random_positions(config.game, 201);
     std::vector<Prediction> played(positions.size());
-    Network(model).evaluate(positions, played);
-    const std::vector<Prediction> trained = make_torch_learner(config)->predict(model, positions);
+    float_network(model)->evaluate(positions, played);
+    std::vector<Prediction> trained(positions.size());
+    make_torch_learner(config, alone())->evaluator(model)->evaluate(positions, trained);
     for (size_t i = 0; i < positions.size(); ++i) {
       const double tolerance = 1e-3 * (1 + std::abs(played[i].value));
       ASSERT_NEAR(played[i].value, trained[i].value, tolerance);
@@ -41,31 +42,48 @@ TEST(Learner, EitherOptimizerFitsSimpleTargets) {
   for (const std::string optimizer : {"muon", "adamw"}) {
     const Config config =
         parse_config("learner: {batch_size: 128, optimizer: " + optimizer + "}", "");
-    const auto learner = make_torch_learner(config);
+    const auto learner = make_torch_learner(config, alone());
+    ThreadPool pool(1);
     const Replay replay = simple_lessons(config.game);
     LearnerState state = initial_state(config).learner;
-    const Losses before = learner->train(state, replay, std::vector{0.0});
-    learner->train(state, replay, std::vector(150, 0.003));
-    const Losses after = learner->train(state, replay, std::vector{0.0});
+    const Losses before = learner->train(state, replay, std::vector{0.0}, pool);
+    learner->train(state, replay, std::vector(150, 0.003), pool);
+    const Losses after = learner->train(state, replay, std::vector{0.0}, pool);
     EXPECT_LT(after.policy, before.policy / 10);
     EXPECT_LT(after.value, before.value / 10);
   }
 }
 
+/// After two steps at a rate of 0, this is a blend of their gradients.
+std::vector<float> first_moment(MakeLearner make, const std::string& yaml, int threads,
+                                const Replay& replay) {
+  const Config config = parse_config(yaml, "");
+  LearnerState state = start_learning(noisy_model(config.game, config.network));
+  ThreadPool pool(threads);
+  make(config, alone())->train(state, replay, std::vector{0.0, 0.0}, pool);
+  return state.first_moment;
+}
+
+void expect_close(const std::vector<float>& a, const std::vector<float>& b) {
+  EXPECT_GT(*std::max_element(a.begin(), a.end()), 1e-3);
+  for (size_t i = 0; i < a.size(); ++i) ASSERT_NEAR(a[i], b[i], 1e-5);
+}
+
 TEST(Learner, ABatchSplitOverThreadsGivesTheSameGradientAndRepeatsExactly) {
-  const auto moments = [](int threads) {
-    const Config config =
-        parse_config(fmt::format("threads: {}\nlearner: {{batch_size: 1000}}", threads), "");
-    const auto learner = make_torch_learner(config);
-    EXPECT_EQ(learner->threads(), threads / 2);
-    LearnerState state = initial_state(config).learner;
-    learner->train(state, simple_lessons(config.game), std::vector{0.0, 0.0});
-    return state.first_moment;
-  };
-  const std::vector<float> whole = moments(2);
-  const std::vector<float> split = moments(6);
-  EXPECT_EQ(split, moments(6));
-  for (size_t i = 0; i < whole.size(); ++i) ASSERT_NEAR(whole[i], split[i], 1e-5);
+  const std::string yaml = "learner: {batch_size: 1000}";
+  const Replay lessons = simple_lessons({});
+  EXPECT_EQ(first_moment(make_torch_learner, yaml, 3, lessons),
+            first_moment(make_torch_learner, yaml, 3, lessons));
+  // Each part draws its own samples, so only a replay of one gives both the same batch.
+  const Replay one(1, {lessons.samples()[7]}, 1);
+  expect_close(first_moment(make_torch_learner, yaml, 1, one),
+               first_moment(make_torch_learner, yaml, 3, one));
+}
+
+TEST(Learner, TheFusedOperationsHaveTheGradientsOfThoseThatAGpuRuns) {
+  const std::string yaml = "network: {width: 80}\nlearner: {batch_size: 100}";
+  expect_close(first_moment(make_torch_learner, yaml, 1, simple_lessons({})),
+               first_moment(make_unfused_learner, yaml, 1, simple_lessons({})));
 }
 
 }  // namespace

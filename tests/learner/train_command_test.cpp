@@ -45,8 +45,8 @@ class Train : public Program {
 TEST_F(Train, ASecondsLongRunMakesTheAgentStronger) {
   run({"suite", "--pits", "4", "--stones", "3", "--positions", "300", "--seed", "9", "--out",
        "suite.tsv"});
-  for (const std::string variant :
-       {"network.value=margin", "network.value=outcome", "selfplay.backup=mean"}) {
+  for (const std::string variant : {"network.value=margin", "network.value=outcome",
+                                    "selfplay.backup=mean", "selfplay.evaluator=libtorch"}) {
     const Json summary = run(train(variant, {variant})).json();
     EXPECT_EQ(summary["games"], 6000);
     EXPECT_GT(summary["simulations"], summary["positions"]);

@@ -1,29 +1,18 @@
-"""Proves the file formats with their makers' own readers. KALAHA names the program under test."""
+"""Proves the file formats with their makers' own readers."""
 
 import json
-import os
-import subprocess
-import tempfile
-import unittest
-from pathlib import Path
 
 import numpy as np
+from program import InFolder
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 
-class Formats(unittest.TestCase):
-    @classmethod
-    def kalaha(cls, *words):
-        environment = {**os.environ, "KALAHA_CACHE": str(cls.folder / "cache")}
-        command = [os.environ["KALAHA"], *words, "--json"]
-        done = subprocess.run(command, cwd=cls.folder, env=environment, capture_output=True, check=True)
-        return json.loads(done.stdout)
-
+class Formats(InFolder):
     @classmethod
     def setUpClass(cls):
-        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        super().setUpClass()
         (cls.folder / "small.yaml").write_text("game: {pits: 4, stones: 3}\nstop: {games: 3000}\n")
         cls.kalaha("train", "small.yaml", "--out", "run")
         cls.kalaha("train", "--resume", "run", "--set", "stop.games=6000")
@@ -53,7 +42,3 @@ class Formats(unittest.TestCase):
         weights = sum(tensor.size for tensor in load_file(self.model).values())
         self.assertEqual(state["optimizer.first_moment"].shape, (weights,))
         self.assertEqual(state["replay"].shape[1], 32)
-
-
-if __name__ == "__main__":
-    unittest.main()

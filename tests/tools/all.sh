@@ -10,7 +10,7 @@ if [[ -n $prefix ]]; then
   tools=$(conda_environment tools "$root/tests/tools/environment.yml") || die "could not install the tools"
   PATH=$PATH:$tools/bin
 else
-  debian_packages clang-format clang-tidy shellcheck
+  debian_packages clang-format clang-tidy shellcheck python3 git
   have npm || debian_packages nodejs npm
 fi
 tool() { "${tools:+$tools/bin/}$1" "${@:2}"; }
@@ -19,6 +19,7 @@ if [[ -z ${CHROMIUM:-$(find_chromium)} ]]; then
   have apt-get || die "install Chromium, or set CHROMIUM to the path of it or of Chrome"
   debian_packages chromium fonts-dejavu-core
 fi
+if ((EUID == 0)) && have apt-get && ! have ip; then debian_packages iproute2; fi
 export CHROMIUM=${CHROMIUM:-$(find_chromium)} KALAHA=$build/kalaha
 (cd "$root/web" && npm install --no-package-lock --no-audit --no-fund --silent)
 
@@ -32,15 +33,19 @@ step "Formatting, and the linters of the scripts and the web code"
 tool shellcheck -x run .ci/run docs/example-bot.sh tests/tools/*.sh
 (cd web && npm run --silent check)
 
-step "The report in Chromium"
+step "The report and the game in Chromium"
 (cd web && npm test --silent)
 
+outside() { (cd tests/outside && KALAHA_LIBRARIES=$prefix tool python3 -B -m unittest "$@"); }
+step "An installed copy, the library in outside projects, and runs under MPI"
+outside test_install test_mpi
+
 if [[ -n $tools ]]; then
-  step "The files in TensorBoard and safetensors"
+  step "The files in TensorBoard, safetensors and ONNX Runtime"
   tool ruff check --no-cache tests/outside
-  tool python tests/outside/test_formats.py
+  outside test_formats test_onnx
 else
-  say "SKIPPED: Debian has no TensorBoard, safetensors or Ruff; the conda route runs those checks"
+  say "SKIPPED: Debian has no TensorBoard, safetensors, ONNX Runtime or Ruff; the conda route runs those checks"
 fi
 
 step "The threaded code under ThreadSanitizer"
@@ -58,8 +63,8 @@ unchecked='^$'
 if [[ -n $prefix ]]; then
   tidy+=("--extra-arg=-isystem$prefix/include")
 else
-  unchecked=torch_learner
-  say "SKIPPED: training/torch_learner.cpp, as clang-tidy cannot parse Debian's LibTorch headers"
+  unchecked=torch_
+  say "SKIPPED: training/torch_*.cpp, as clang-tidy cannot parse Debian's LibTorch headers"
 fi
 sources '*.cpp' | grep -v "$unchecked" | xargs -n 1 -P "$(cores)" "${tidy[@]}" 2>&1 |
   { grep -v 'warnings\? generated' || true; }

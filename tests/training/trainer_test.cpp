@@ -1,46 +1,17 @@
 #include "training/trainer.h"
 
 #include <cmath>
+#include <set>
 
 #include "support/interrupt.h"
 #include "tests/helpers.h"
+#include "tests/training/fake_learner.h"
 #include "training/checkpoint.h"
 
 namespace kalaha {
 namespace {
 
 using Assignments = std::vector<std::string>;
-
-/// Stands in for LibTorch. Its weights depend on all that a real learner's do.
-class FakeLearner : public Learner {
- public:
-  static inline int64_t interrupt_at_step = -1;
-  static inline int64_t diverge_at_step = -1;
-
-  Losses train(LearnerState& state, const Replay& replay, std::span<const double> rates) override {
-    for (const double rate : rates) {
-      Random random(static_cast<uint64_t>(state.steps));
-      for (size_t i = 0; i < state.model.weights.size(); ++i) {
-        state.first_moment[i] =
-            (state.first_moment[i] + float(replay.draw(random).value) * Sample::kValueUnit) / 2;
-        state.model.weights[i] += float(rate) * std::sin(state.first_moment[i]);
-      }
-      if (++state.steps == diverge_at_step) state.model.weights[0] = NAN;
-      if (state.steps == interrupt_at_step) throw Interrupted();
-    }
-    return {double(rates.size()), 1, 1};
-  }
-  std::vector<Prediction> predict(const Model& /*model*/,
-                                  std::span<const Position> /*positions*/) override {
-    return {};
-  }
-  int threads() const override { return 1; }
-  std::string device() const override { return "none"; }
-};
-
-std::unique_ptr<Learner> make_fake(const Config& /*config*/) {
-  return std::make_unique<FakeLearner>();
-}
 
 class Training : public testing::Test {
  public:
@@ -188,6 +159,32 @@ TEST_F(Training, EveryMetricIsDocumented) {
   ASSERT_TRUE(last.find("blunder_rate/search") && last.find("score/greedy"));
   for (const auto& entry : last.values)
     EXPECT_TRUE(contains(docs, "`" + entry.first.substr(0, entry.first.find('/'))));
+}
+
+TEST_F(Training, GamesStartWhereACertificateFindsFailuresAndThatResumesExactly) {
+  const Assignments hardened = {"selfplay.certify_every=200", "selfplay.certify_share=1"};
+  start("plain");
+  start("whole", hardened);
+  FakeLearner::interrupt_at_step = 17;
+  EXPECT_FALSE(start("broken", hardened));
+  EXPECT_FALSE(read_checkpoint(checkpoints("broken").back()).weak_spots.empty());
+  resume("broken");
+  EXPECT_EQ(model("broken"), model("whole"));
+  EXPECT_NE(model("plain"), model("whole"));
+
+  const RunState state = read_checkpoint(checkpoints("whole").back());
+  const Position start = new_game(state.config, state.weak_spots, Random(1)).head.position;
+  EXPECT_TRUE(std::ranges::any_of(state.weak_spots,
+                                  [&](const auto& spot) { return spot.position == start; }));
+}
+
+TEST(SelfPlay, StartsGamesWithEachStoneCountThatTheNetworkLearns) {
+  std::set<int> totals;
+  for (const GameInFlight& game :
+       initial_state(parse_config("game: {more_stones: [6, 3]}", "")).games) {
+    totals.insert(game.head.position.total_stones());
+  }
+  EXPECT_EQ(totals, (std::set{36, 48, 72}));
 }
 
 }  // namespace

@@ -1,22 +1,15 @@
-// The report as a reader meets it, in headless Chromium. KALAHA names the program under test.
+// The report as a reader meets it, in headless Chromium.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { before, test } from "node:test";
+import { folder, kalaha, open } from "./helpers.js";
 
 const HOSTILE = '=<img src=x onerror="window.hacked=1"><!--<script>';
 const HOSTILE_OPPONENT = "</script><b>&amp;";
-const folder = mkdtempSync(join(tmpdir(), "kalaha-report-"));
-const kalaha = (...words) =>
-  execFileSync(process.env.KALAHA, words, { cwd: folder, stdio: "pipe", env: { ...process.env, KALAHA_CACHE: folder } });
 const rowsOf = (run) => readFileSync(join(folder, run, "metrics.jsonl"), "utf8").trim().split("\n").map(JSON.parse);
-let browser;
 
-before(async () => {
+before(() => {
   writeFileSync(
     join(folder, "small.yaml"),
     `game: {pits: 4, stones: 3}\nstop: {games: 4000}\nnetwork: {width: 16, blocks: 1}
@@ -26,28 +19,7 @@ evaluation: {opponents: [greedy, "random:name=${HOSTILE_OPPONENT}"]}\n`,
   kalaha("train", "small.yaml", "--out", "b", "--seed", "2");
   kalaha("train", "small.yaml", "--out", HOSTILE, "--set", "selfplay.backup=mean");
   kalaha("report", "a", "b", HOSTILE, "--out", "all.html");
-  browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM,
-    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
-  });
 });
-
-after(async () => {
-  await browser?.close();
-  rmSync(folder, { recursive: true });
-});
-
-async function open(file, options = {}) {
-  const page = await (await browser.newContext(options)).newPage();
-  const trouble = [];
-  const url = pathToFileURL(join(folder, file)).href;
-  page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
-  page.on("request", (request) => request.url() !== url && trouble.push(request.url()));
-  await page.goto(url);
-  assert.deepEqual(trouble, []);
-  return page;
-}
 
 const figure = (page, title) => page.locator("figure", { has: page.getByRole("heading", { name: title, exact: true }) });
 

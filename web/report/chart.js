@@ -1,5 +1,5 @@
 // One line chart: an SVG that stands alone when saved, with values on hover.
-import { html, saveButton, svg } from "./dom.js";
+import { html, saveButton, svg } from "../dom.js";
 import { nearestPoint, toCsv } from "./series.js";
 
 /** @typedef {import("./series.js").Series} Line */

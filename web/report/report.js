@@ -1,6 +1,6 @@
 // The report page: which charts there are, and the tables around them.
 import { drawChart, formatNumber } from "./chart.js";
-import { html, table } from "./dom.js";
+import { html, table } from "../dom.js";
 import { differingKeys, groupBySeed, pointsOf, setting } from "./series.js";
 
 /** A metric that ends in a slash stands for all that start with it. */

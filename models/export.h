@@ -1,0 +1,16 @@
+// A model in the forms that other programs and people use.
+#pragma once
+
+#include <string>
+
+#include "models/model.h"
+
+namespace kalaha {
+
+/// An ONNX model from positions, as the notation writes them, to policies and final margins.
+std::string to_onnx(const Model& model);
+
+/// A web page on which people play against the model, which it calls `name`.
+std::string to_game_page(const Model& model, const std::string& name);
+
+}  // namespace kalaha

@@ -1,0 +1,130 @@
+"""Real jobs under Open MPI. They talk through shared memory, loopback, or namespaces made here."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+from program import KALAHA, InFolder
+
+CONFIG = """game: {pits: 4, stones: 3}
+threads: 1
+stop: {games: 12000}
+checkpoint: {every: 200ms}
+network: {width: 32, blocks: 2}
+selfplay: {parallel_games: 128}
+learner: {batch_size: 256, window: 20000}
+evaluation: {games: 20}
+"""
+MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none")
+NOTE_PID = ("sh", "-c", 'echo $$ > "pid-$OMPI_COMM_WORLD_RANK"; exec "$@"', "sh")
+
+
+class Mpi(InFolder):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.environment |= {"HOME": str(cls.folder), "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader"}
+        cls.environment |= {"OMPI_MCA_oob_tcp_if_include": "lo", "PRTE_MCA_if_include": "lo", "OMPI_MCA_mpi_yield_when_idle": "1"}
+        (cls.folder / "small.yaml").write_text(CONFIG)
+        cls.summary = cls.train(2, "small.yaml", "--out", "unbroken")
+
+    @classmethod
+    def train(cls, ranks, *words):
+        return json.loads(cls.output(*MPIRUN, "-n", ranks, KALAHA, "train", *words, "--json"))
+
+    def model(self, run):
+        return (self.folder / run / "model.safetensors").read_bytes()
+
+    def signalled(self, run, rank, number, **environment):
+        """Starts two ranks, signals one after a few checkpoints, and gives the status and the messages."""
+        command = [*MPIRUN, "-n", "2", *NOTE_PID, KALAHA, "train", "small.yaml", "--out", run]
+        options = {"cwd": self.folder, "env": self.environment | environment, "stdin": subprocess.DEVNULL}
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options) as job:
+            while job.poll() is None and len(list((self.folder / run).glob("checkpoints/round-*"))) < 3:
+                time.sleep(0.005)
+            os.kill(int((self.folder / f"pid-{rank}").read_text()), number)
+            try:
+                messages = job.communicate(timeout=120)[1]
+            finally:
+                job.terminate()
+        return job.returncode, messages
+
+    def test_two_ranks_learn_with_the_same_weights_and_one_set_of_metrics(self):
+        self.assertEqual((self.summary["games"], self.summary["ranks"]), (12000, 2))
+        self.assertGreater(self.summary["exchange"]["steps"], 100)
+        self.assertEqual(self.summary["exchange"]["rounds_out_of_step"], 0)
+        rows = [json.loads(line) for line in (self.folder / "unbroken/metrics.jsonl").read_text().splitlines()]
+        self.assertEqual([row["games"] for row in rows], sorted({row["games"] for row in rows}))
+        before, after = (
+            self.kalaha("eval", f"{model}:0", "--against", "minimax:2")["matches"][0]["score"]
+            for model in ("unbroken/checkpoints/round-000000000", "unbroken")
+        )
+        self.assertGreater(after, before + 0.2)
+
+    def test_a_killed_rank_ends_the_job_and_the_resume_gives_the_unbroken_model(self):
+        for rank in (0, 1):
+            status, _ = self.signalled(f"killed-{rank}", rank, signal.SIGKILL)
+            self.assertNotEqual(status, 0)
+            self.assertNotEqual(self.model(f"killed-{rank}"), self.model("unbroken"))
+            self.train(2, "--resume", f"killed-{rank}")
+            self.assertEqual(self.model(f"killed-{rank}"), self.model("unbroken"))
+
+    def test_a_request_to_stop_one_rank_saves_for_all_and_other_counts_go_on(self):
+        status, messages = self.signalled("stopped", 1, signal.SIGTERM)
+        self.assertEqual(status, 130)
+        self.assertIn("Saved at", messages)
+        self.assertEqual(self.train(3, "--resume", "stopped", "--set", "stop.games=13000")["games"], 13000)
+        self.assertEqual(self.kalaha("train", "--resume", "stopped", "--set", "stop.games=14000")["games"], 14000)
+
+    def test_a_frozen_rank_ends_the_job(self):
+        status, messages = self.signalled("frozen", 1, signal.SIGSTOP, KALAHA_MPI_TIMEOUT="10s")
+        self.assertNotEqual(status, 0)
+        self.assertIn("has not answered", messages)
+
+    def test_ranks_with_different_configs_refuse_to_start(self):
+        (self.folder / "other.yaml").write_text(CONFIG + "seed: 7\n")
+        rank = ("-n", "1", KALAHA, "train", "--out", "refused")
+        done = self.attempt(*MPIRUN, *rank, "small.yaml", ":", *rank, "other.yaml")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("rank 1 has 'seed: 7', and rank 0 has 'seed: 1'", done.stderr)
+        self.assertFalse((self.folder / "refused").exists())
+
+    def make_hosts(self):
+        """Two network namespaces joined by a cable. Each is named after its address."""
+        hosts = {f"192.0.2.{number}": f"kalaha-{os.getpid()}-{number}" for number in (1, 2)}
+        for name in hosts.values():
+            if not shutil.which("ip") or self.attempt("ip", "netns", "add", name).returncode != 0:
+                self.skipTest("making network namespaces takes root and iproute2")
+            self.addCleanup(self.attempt, "ip", "netns", "delete", name)
+        first, second = hosts.values()
+        self.output("ip", "link", "add", "cable", "netns", first, "type", "veth", "peer", "name", "cable", "netns", second)
+        for address, name in hosts.items():
+            self.output("ip", "-n", name, "address", "add", f"{address}/24", "dev", "cable")
+            for device in ("lo", "cable"):
+                self.output("ip", "-n", name, "link", "set", device, "up")
+        return hosts
+
+    def test_two_hosts_with_folders_of_their_own_train_over_tcp(self):
+        (near, first), (far, second) = self.make_hosts().items()
+        for name in ("near", "far"):
+            (self.folder / name).mkdir()
+        (self.folder / "near/small.yaml").write_text(CONFIG)
+        agent = self.folder / "remote-shell"
+        agent.write_text(f'#!/bin/sh\nshift\nexec ip netns exec {second} unshare --uts sh -c "hostname far; $*"\n')
+        agent.chmod(0o755)
+        settings = [f"{name}={agent}" for name in ("PRTE_MCA_plm_ssh_agent", "OMPI_MCA_plm_rsh_agent")]
+        settings += [f"{name}_if_include=cable" for name in ("PRTE_MCA", "OMPI_MCA_oob_tcp", "OMPI_MCA_btl_tcp")]
+        rank = (KALAHA, "train", "small.yaml", "--out", "run", "--json")
+        summary = self.output(
+            *("ip", "netns", "exec", first, "env", *settings, "OMPI_MCA_btl=self,tcp", *MPIRUN),
+            *("-n", "1", "--host", near, "--wdir", self.folder / "near", *rank, ":"),
+            *("-n", "1", "--host", far, "--wdir", self.folder / "far", *rank),
+        )
+        exchange = json.loads(summary)["exchange"]
+        counters = json.loads(self.output("ip", "-n", second, "-json", "-statistics", "link", "show", "cable"))
+        self.assertGreater(counters[0]["stats64"]["tx"]["bytes"], exchange["steps"] * exchange["bytes"])
+        self.assertEqual(self.model("near/run"), self.model("unbroken"))
+        self.assertEqual(list((self.folder / "far").iterdir()), [])
