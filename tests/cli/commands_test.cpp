@@ -152,7 +152,7 @@ TEST_F(Program, TypingTheCertifiedLineIntoPlayBeatsTheAgent) {
 TEST_F(Program, FilesOfFormatOneStillOpenAndMeanTheSame) {
   const Path folder = source_file("tests/data/format-1");
   const Json expected = Json::parse(contents(folder / "analysis.json"));
-  const Json analysis = run({"analyze", "--agent", (folder / "run:0").string(), "--json"}).json();
+  const Json analysis = run({"analyze", "--agent", (folder / "run:0,precision=float").string(), "--json"}).json();
   EXPECT_EQ(analysis["move"], expected["move"]);
   EXPECT_NEAR(analysis["value"].get<double>(), expected["value"].get<double>(), 1e-4);
   const Json suite =

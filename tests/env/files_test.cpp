@@ -75,7 +75,7 @@ TEST(GameRecord, IsReadFromASpreadsheetsCsv) {
 TEST(GameChoice, FilesSetTheDefaultsAndMayNotBeContradicted) {
   std::string warning;
   const Notify warn = [&](const std::string& text) { warning = text; };
-  const std::vector<GameCarrier> model = {{"m", game_of("kalah", 5, 3), true}};
+  const std::vector<GameCarrier> model = {{"m", game_of("kalah", 5, 3), {3}}};
   EXPECT_EQ(choose_game({}, model, warn), model[0].game);
   EXPECT_EQ(warning, "");
   EXPECT_EQ(choose_game({{}, {}, 4}, model, warn), game_of("kalah", 5, 4));

@@ -49,7 +49,7 @@ const ENGLISH = {
   store: (who, count) => `${who === null ? "Your store" : `${who}, store`}: ${stonesInEnglish(count)}`,
   /** @type {(pit: number, margins: boolean) => string} */
   advice: (pit, margins) =>
-    `Pit ${pit} looks best. The numbers are ${margins ? "how many stones you would win or lose by" : "your chances"}.`,
+    `Pit ${pit} looks best. The numbers show your ${margins ? "final lead" : "chances"}.`,
   seeking: "Looking for a hint…",
   failed: "This browser would not let the computer think. Two people can still play.",
   /** @type {(rules: import("./rules.js").Rules) => string[]} */
@@ -102,7 +102,7 @@ const DANISH = {
   pit: (who, pit, count) => `${who === null ? "Dit hul" : `${who}, hul`} ${pit}: ${count} kugle${count === 1 ? "" : "r"}`,
   store: (who, count) => `${who === null ? "Din kalaha" : `${who}, kalaha`}: ${count} kugle${count === 1 ? "" : "r"}`,
   advice: (pit, margins) =>
-    `Hul ${pit} ser bedst ud. Tallene viser ${margins ? "hvor mange kugler du kan vinde eller tabe med" : "dine chancer"}.`,
+    `Hul ${pit} ser bedst ud. Tallene viser ${margins ? "dit forspring til sidst" : "dine chancer"}.`,
   seeking: "Leder efter et tip …",
   failed: "Denne browser ville ikke lade computeren tænke. To personer kan stadig spille.",
   rules: ({ clockwise, capture, leftovers }) => [

@@ -3,6 +3,7 @@ game:
   rules: kalaha
   pits: 2
   stones: 3
+  more_stones: [2]
 seed: 1
 threads: auto
 device: auto
@@ -21,10 +22,14 @@ selfplay:
   simulations: 16
   considered_moves: 6
   logits_per_stone: 1
+  evaluator: auto
   backup: best
   lambda: 0.85
   opening_moves: 14
   random_moves: 0.06
+  certify_every: 100
+  certify_decisions: 100000
+  certify_share: 0.1
   parallel_games: 16
   moves_per_round: 8
 learner:
