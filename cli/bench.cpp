@@ -5,18 +5,11 @@
 namespace kalaha {
 namespace {
 
-/// Self-play's speed depends a little on how well the network plays, so a trained one is used.
 Model model_to_time(const Invocation& call, const std::string& path) {
-  if (!path.empty()) {
-    Model model = load_model(path);
-    call.game({{carrier_of(model, "the model " + show(path))}});
-    return model;
-  }
-  const Game game = call.game();
-  const NetworkShape shape = default_config().network;
-  const std::optional<Model> shipped = pretrained_model(game.rules);
-  if (shipped && shipped->game == game && shipped->shape == shape) return *shipped;
-  return initial_model(game, shape, Random(call.seed()));
+  if (path.empty()) return initial_model(call.game(), default_config().network, Random(call.seed()));
+  Model model = path == "pretrained" ? require_pretrained_model(call.game()) : load_model(path);
+  call.game({{carrier_of(model, "the model " + show(path))}});
+  return model;
 }
 
 }  // namespace
@@ -26,7 +19,7 @@ int run_bench(Invocation& call) {
   std::string path;
   call.arguments.option("--time", "TIME", "Time for each stage (1s)",
                         [&](const std::string& text) { seconds = parse_duration(text); });
-  call.arguments.option("--model", "MODEL", "The network to time (one of the default size)", path);
+  call.arguments.option("--model", "MODEL", "The network to time (an untrained one, as quick.yaml has)", path);
   call.arguments.parse();
   if (call.backends.make_learner == nullptr && trainer_is_installed()) throw HandOver();
 
@@ -50,7 +43,9 @@ int run_bench(Invocation& call) {
          benchmark.evaluations(*integer_network(model)));
   report("evaluations_float", "network evaluations, float",
          benchmark.evaluations(*float_network(model)));
-  report("simulations", "self-play simulations", benchmark.simulations());
+  const Benchmark::SelfPlayRates self_play = benchmark.self_play();
+  report("simulations", "self-play simulations", self_play.simulations);
+  report("evaluations_in_search", "network evaluations within them", self_play.evaluations);
   report("train_samples", "training samples",
          call.backends.make_learner != nullptr
              ? std::optional(benchmark.training_samples(call.backends.make_learner))

@@ -64,17 +64,20 @@ double Benchmark::evaluations(const Network& network) const {
   });
 }
 
-double Benchmark::simulations() const {
+Benchmark::SelfPlayRates Benchmark::self_play() const {
   std::vector<GameInFlight> games = initial_state(config_).games;
+  const int64_t per_round = std::ssize(games) * config_.selfplay.moves_per_round * config_.selfplay.search.simulations;
+  int64_t simulations = 0;
   GumbelSearch search;
-  return rate_of([&] {
+  const double rate = rate_of([&] {
     search.use(integer_network(model_));  // As in training, each round starts cold.
     for (size_t first = 0; first + kGamesPerShard <= games.size(); first += kGamesPerShard) {
       play_shard(config_, {}, search, std::span(games).subspan(first, kGamesPerShard));
     }
-    return std::ssize(games) * config_.selfplay.moves_per_round *
-           config_.selfplay.search.simulations;
+    simulations += per_round;
+    return per_round;
   });
+  return {rate, rate * double(search.evaluations()) / double(simulations)};
 }
 
 double Benchmark::training_samples(MakeLearner make_learner) const {

@@ -15,8 +15,11 @@ class Benchmark {
   double scalar_environment() const;
   /// Network evaluations in self-play's batch size, with no cache.
   double evaluations(const Network& network) const;
-  /// Self-play simulations, all that is around the search included.
-  double simulations() const;
+  struct SelfPlayRates {
+    double simulations;  ///< All that is around the search included.
+    double evaluations;  ///< Those of them that went to the network.
+  };
+  SelfPlayRates self_play() const;
   double training_samples(MakeLearner make_learner) const;
 
  private:

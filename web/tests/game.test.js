@@ -77,7 +77,7 @@ test("an extra turn, a capture and a hint are put in words, and undo goes back t
   await newGame(page, { people: "2" });
   for (const key of "611") await page.keyboard.press(key);
   await says(page, "Player 1 played pit 1.");
-  for (const key of "uuu561") await page.keyboard.press(key);
+  for (const key of "uuu511") await page.keyboard.press(key);
   await says(page, /Captured \d+ stones!/);
 });
 
