@@ -7,22 +7,19 @@
 namespace kalaha {
 namespace {
 
-inline float tune(const char* n, float d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}  // TEMP
 constexpr int kInfinity = 20'000;
-/// The depth that one move uses up, and that of a bound which is proven.
+/// The depth that a move uses up, and one that earns another, and the depth of a proven bound.
 constexpr int kMove = 4;
+constexpr int kExtraMove = 2;
 constexpr int kProvenDepth = 255;
-const float kDepthPerLogit = tune("DL", 2);
-/// How far the network's value may be wrong, in sixteenths of a stone, and more for each of depth.
-const int kDoubt = tune("D0", 16);
-const int kDoubtPerDepth = tune("D1", 2);
-const int kSkip = tune("SK", 4);
-const int kAsp = tune("ASP", 16);
-const int kAgain = tune("AG", 4);
-const int kMaxRed = tune("MR", 100);
+constexpr float kDepthPerLogit = 3;
+/// Any move is searched once the depth is this great, so that in the end everything is proven.
+constexpr float kLargestReduction = 100;
+// In sixteenths of a stone: how wrong the network's value may be, how much more for each unit of
+// depth, and how far the root's first window reaches.
+constexpr int kDoubt = 16;
+constexpr int kDoubtPerDepth = 3;
+constexpr int kFirstReach = 4;
 
 /// Room for the positions of several moves, from 2 MB to 128 MB.
 size_t entries_for(double seconds) {
@@ -69,7 +66,7 @@ SearchResult DeepSearch::search(Position root, bool every_move) {
     }
   } catch (const OutOfTime&) {
     // The result holds all that the unfinished pass had settled.
-    guesses_ = 1;
+    may_stop_ = false;
   }
   result.best_move = result.move;
   result.value = result.q[result.move];
@@ -87,7 +84,7 @@ SearchResult DeepSearch::search(Position root, bool every_move) {
 void DeepSearch::search_root(Position root, int depth, bool every_move, SearchResult& result) {
   // A narrow window round the last pass's value prunes the most. It widens until the value fits.
   const auto exact_value = [&](int pit, int guess) {
-    for (int reach = kAsp;; reach *= 2) {
+    for (int reach = kFirstReach;; reach *= 2) {
       const int value = value_of_move(root, pit, depth, guess - reach, guess + reach);
       if (std::abs(value - guess) < reach) return value;
       guess = value;
@@ -124,7 +121,7 @@ DeepSearch::Entry& DeepSearch::entry_for(Position position) {
       kProvenDepth, kProvenDepth};
   for (const int pit : legal_moves(key)) {
     const float gap = prediction.logits[best] - prediction.logits[pit];
-    entry.reductions[pit] = static_cast<uint8_t>(std::min(kDepthPerLogit * gap, float(kMaxRed)));
+    entry.reductions[pit] = static_cast<uint8_t>(std::min(kDepthPerLogit * gap, kLargestReduction));
   }
   return entry;
 }
@@ -137,10 +134,11 @@ int DeepSearch::value_of_move(Position position, int pit, int depth, int alpha, 
     return kStone * static_cast<int>(*exact);
   }
   const int gain = kStone * static_cast<int>(reward(kind, outcome.gain, outcome.next, 0));
-  return back_up(gain, outcome.next,
-                 outcome.next == Next::kAgain
-                     ? value_of_position(outcome.after, depth - kAgain, alpha - gain, beta - gain)
-                     : value_of_position(outcome.after, depth - kMove, gain - beta, gain - alpha));
+  return back_up(
+      gain, outcome.next,
+      outcome.next == Next::kAgain
+          ? value_of_position(outcome.after, depth - kExtraMove, alpha - gain, beta - gain)
+          : value_of_position(outcome.after, depth - kMove, gain - beta, gain - alpha));
 }
 
 /// Outside the window, the result is a bound.
@@ -190,7 +188,7 @@ int DeepSearch::best_of_moves(Position position, Entry& entry, int depth, int al
     int value = kInfinity;
     if (best > -kInfinity) {
       const int reduced = depth - entry.reductions[pit];
-      if (reduced < -kSkip) {
+      if (reduced < 0) {
         ++guesses_;
         break;
       }

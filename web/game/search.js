@@ -24,7 +24,7 @@ const STONE = 16;
 const MOVE = 4;
 const DEPTH_PER_LOGIT = 3;
 const DOUBT = 16;
-const DOUBT_PER_DEPTH = 2;
+const DOUBT_PER_DEPTH = 3;
 const DEEPEST = 200;
 const MOST_ENTRIES = 200_000;
 
@@ -90,7 +90,7 @@ export class Search {
       const mustKnow = everyMove || best === -Infinity;
       if (!mustKnow) value = this.valueOfMove(position, pit, depth, best, best + 1);
       // A narrow window round the last value prunes the most. It widens until the value fits.
-      for (let reach = STONE, open = mustKnow || value > best; open; reach *= 2) {
+      for (let reach = STONE / 4, open = mustKnow || value > best; open; reach *= 2) {
         const guess = value;
         value = this.valueOfMove(position, pit, depth, guess - reach, guess + reach);
         open = Math.abs(value - guess) >= reach;
