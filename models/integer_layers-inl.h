@@ -57,7 +57,7 @@ constexpr int kInputOffset = 128;
 constexpr int kPanel = kLanes == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;
 constexpr int kTile = 4;
 /// Positions that pass through a layer together, while its weights are in the nearest cache.
-constexpr int kGroup = 16;
+constexpr int kGroup = 32;
 
 constexpr int round_up(int number, int step) { return (number + step - 1) / step * step; }
 
@@ -69,16 +69,32 @@ struct Rounded {
 
 constexpr int words_stride(int width) { return round_up(width / kPerWord, kLanes); }
 
+/// The magnitudes of `kRows` rows, folded into one vector in which each row has as many lanes.
+template <int kRows>
+HWY_INLINE Floats fold_magnitudes(const float* rows, ptrdiff_t width) {
+  const FloatTag tag;
+  if constexpr (kRows == 1) {
+    Floats peak = hn::Abs(hn::Load(tag, rows));
+    for (ptrdiff_t i = kLanes; i < width; i += kLanes)
+      peak = hn::Max(peak, hn::Abs(hn::Load(tag, rows + i)));
+    return peak;
+  } else {
+    const Floats low = fold_magnitudes<kRows / 2>(rows, width);
+    const Floats high = fold_magnitudes<kRows / 2>(rows + kRows / 2 * width, width);
+    return hn::Max(hn::ConcatEven(tag, high, low), hn::ConcatOdd(tag, high, low));
+  }
+}
+
 /// Rounds `count` rows of activations. Reads up to a vector past the last row.
-HWY_INLINE void round_rows(const float* rows, int count, int width, Rounded& into) {
+HWY_INLINE void round_rows(const float* rows, ptrdiff_t count, ptrdiff_t width, Rounded& into) {
   const FloatTag tag;
   std::array<float, kGroup> peaks = {};
-  for (int row = 0; row < count; ++row) {
-    Floats peak = hn::Abs(hn::Load(tag, rows + row * width));
-    for (int i = kLanes; i < width; i += kLanes) {
-      peak = hn::Max(peak, hn::Abs(hn::Load(tag, rows + row * width + i)));
-    }
-    peaks[row] = hn::GetLane(hn::MaxOfLanes(tag, peak));
+  ptrdiff_t done = 0;
+  for (; done + kLanes <= count; done += kLanes) {
+    hn::StoreU(fold_magnitudes<kLanes>(rows + done * width, width), tag, &peaks[done]);
+  }
+  for (; done < count; ++done) {
+    peaks[done] = hn::GetLane(hn::MaxOfLanes(tag, fold_magnitudes<1>(rows + done * width, width)));
   }
   std::array<float, kGroup> inverses;
   for (int row = 0; row < kGroup; ++row) {
@@ -89,10 +105,11 @@ HWY_INLINE void round_rows(const float* rows, int count, int width, Rounded& int
   }
   // Adding 2^23 leaves the rounded number in the float's lowest bits.
   const Floats shift = hn::Set(tag, 0x1p23F + kInputOffset);
-  const int words = width / kPerWord;
-  for (int row = 0; row < count; ++row) {
+  const ptrdiff_t words = width / kPerWord;
+  const ptrdiff_t stride = words_stride(static_cast<int>(width));
+  for (ptrdiff_t row = 0; row < count; ++row) {
     const Floats inverse = hn::Set(tag, inverses[row]);
-    for (int k = 0; k < words; k += kLanes) {
+    for (ptrdiff_t k = 0; k < words; k += kLanes) {
       const auto part = [&](int n) HWY_ATTR {
         const Floats numbers = hn::LoadU(tag, rows + row * width + n * words + k);
         return hn::BitCast(IntTag(), hn::MulAdd(numbers, inverse, shift));
@@ -102,7 +119,7 @@ HWY_INLINE void round_rows(const float* rows, int count, int width, Rounded& int
       if constexpr (kPerWord == 4) {
         word = hn::Or3(word, hn::ShiftLeft<16>(part(2)), hn::ShiftLeft<24>(part(3)));
       }
-      hn::Store(word, IntTag(), &into.words[row * words_stride(width) + k]);
+      hn::Store(word, IntTag(), &into.words[row * stride + k]);
     }
   }
 }
@@ -155,14 +172,16 @@ class Dense {
   }
 
   template <int kVectors, class Finish>
-  HWY_INLINE void panel(const Rounded& input, int count, int first, const Finish& finish) const {
-    int row = 0;
+  HWY_INLINE void panel(const Rounded& input, int count, ptrdiff_t first,
+                        const Finish& finish) const {
+    ptrdiff_t row = 0;
     for (; row + kTile <= count; row += kTile) tile<kTile, kVectors>(input, row, first, finish);
     for (; row < count; ++row) tile<1, kVectors>(input, row, first, finish);
   }
 
   template <int kRows, int kVectors, class Finish>
-  HWY_INLINE void tile(const Rounded& input, int top, int first, const Finish& finish) const {
+  HWY_INLINE void tile(const Rounded& input, ptrdiff_t top, ptrdiff_t first,
+                       const Finish& finish) const {
     Ints sums[kRows][kVectors];
 #pragma GCC unroll 16
     for (int i = 0; i < kRows * kVectors; ++i) {
@@ -197,14 +216,14 @@ struct Gate {
   const Rounded& input;
   const float* bias;
   float* output;
-  int width;
+  ptrdiff_t width;
 
   template <int kVectors>
-  HWY_INLINE void operator()(int row, int first, const Ints (&sums)[kVectors]) const {
+  HWY_INLINE void operator()(ptrdiff_t row, ptrdiff_t first, const Ints (&sums)[kVectors]) const {
     const FloatTag tag;
     const Floats step = hn::Set(tag, input.steps[row]);
     for (int v = 0; v + 1 < kVectors; v += 2) {
-      const int at = (first + v) / 2 * kLanes;
+      const ptrdiff_t at = (first + v) * (kLanes / 2);
       const Floats a = hn::MulAdd(hn::ConvertTo(tag, sums[v]), step, hn::LoadU(tag, bias + at));
       const Floats b =
           hn::MulAdd(hn::ConvertTo(tag, sums[v + 1]), step, hn::LoadU(tag, bias + width + at));
@@ -220,14 +239,14 @@ struct Accumulate {
   const Rounded& input;
   const float* scales;
   float* output;
-  int width;
+  ptrdiff_t width;
 
   template <int kVectors>
-  HWY_INLINE void operator()(int row, int first, const Ints (&sums)[kVectors]) const {
+  HWY_INLINE void operator()(ptrdiff_t row, ptrdiff_t first, const Ints (&sums)[kVectors]) const {
     const FloatTag tag;
     const Floats step = hn::Set(tag, input.steps[row]);
     for (int v = 0; v < kVectors; ++v) {
-      const int at = (first + v) * kLanes;
+      const ptrdiff_t at = (first + v) * kLanes;
       float* const sum = output + row * width + at;
       const Floats scaled = hn::Mul(hn::ConvertTo(tag, sums[v]), hn::LoadU(tag, scales + at));
       hn::Store(hn::MulAdd(scaled, step, hn::Load(tag, sum)), tag, sum);
