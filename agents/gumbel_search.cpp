@@ -119,7 +119,9 @@ class GumbelSearch::Forest {
     }
     settings_ = settings;
     slope_ = static_cast<float>(settings.logits_per_stone);
-    nodes_.resize(std::max(nodes_.size(), roots.size() * size_t(settings.simulations + 1)));
+    const size_t nodes = roots.size() * size_t(settings.simulations + 1);
+    if (nodes > INT32_MAX / 8) throw RunError("a search of {} nodes is too large", nodes);
+    nodes_.resize(std::max(nodes_.size(), nodes));
     roots_.resize(roots.size());
     known_.resize(roots.size());
     fresh_.resize(roots.size());

@@ -71,6 +71,7 @@ inline PitVector indicator(unsigned moves) {
 
 /// Each score carries its pit in its last three bits, so that one maximum finds both.
 inline int argmax(PitVector scores) {
+  scores += 1e-30F;  // Those bits would make a zero subnormal, which some programs flush away.
 #pragma GCC unroll 1
   for (unsigned pit = 0; pit < 8; ++pit) {
     scores[pit] = std::bit_cast<float>((std::bit_cast<uint32_t>(scores[pit]) & ~7U) | pit);

@@ -16,10 +16,10 @@ selfplay:
   parallel_games: 1024 # enough to keep 32 threads busy
 
 learner:
-  learning_rate: 0.003 # lower, since there are many more steps
+  learning_rate: 0.007 # lower, since there are many more steps
   weight_decay: 0.05
-  batch_size: 2048     # splits over up to 8 threads
-  window: 2_000_000
+  batch_size: 4096     # splits over up to 16 threads
+  window: 1_000_000
 
 evaluation:
   opponents: [minimax:4, minimax:6, minimax:8]

@@ -8,6 +8,10 @@ namespace kalaha {
 void check_memory(const Config& config, uint64_t available) {
   constexpr double kProgram = 300 << 20;
   const double threads = thread_count(config);
+  const bool in_torch =
+      config.selfplay.evaluator == Evaluator::kLibTorch ||
+      (config.selfplay.evaluator == Evaluator::kAuto && config.device == Device::kCuda);
+  const double trees = in_torch ? config.selfplay.parallel_games : threads * kGamesPerShard;
   const std::vector<std::pair<double, std::string>> parts = {
       // Twice, because resuming holds the checkpoint's copy for a moment.
       {2.0 * sizeof(Sample) * double(config.learner.window), "learner.window"},
@@ -15,8 +19,7 @@ void check_memory(const Config& config, uint64_t available) {
        "network.width and network.blocks"},
       {4.0 * config.learner.batch_size * config.network.width * (8 * config.network.blocks + 12),
        "learner.batch_size"},
-      {threads * kGamesPerShard *
-           double(GumbelSearch::tree_bytes(config.selfplay.search.simulations)),
+      {trees * double(GumbelSearch::tree_bytes(config.selfplay.search.simulations)),
        "selfplay.simulations"},
       {2.0 * sizeof(Step) * config.selfplay.parallel_games *
            (config.selfplay.moves_per_round + 2 * config.game.total_stones()),

@@ -1,5 +1,9 @@
 #include <numeric>
 
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
 #include "agents/bot.h"
 #include "agents/deep_search.h"
 #include "agents/gumbel_search.h"
@@ -74,6 +78,18 @@ TEST(GumbelSearch, ASecondSearchAllocatesNothing) {
   EXPECT_GT(before, at_first);
   EXPECT_EQ(allocations, before);
 }
+
+#ifdef __SSE__
+TEST(GumbelSearch, PicksALegalMoveInAProgramThatFlushesSubnormals) {
+  Model model = noisy_model({});
+  std::fill(model.weights.begin(), model.weights.end(), 0.0F);
+  const unsigned before = _mm_getcsr();
+  _mm_setcsr(before | 0x8040);
+  const int move = search(model, std::array{at("0,0,1,1,0,0,0,1,1,1,1,1,1,0")}, {0})[0].move;
+  _mm_setcsr(before);
+  EXPECT_EQ(move, 3);
+}
+#endif
 
 TEST(DeepSearch, ProvesTheValueOfEveryMoveInATinyGameWithAnUntrainedNetwork) {
   for (const ValueKind kind : {ValueKind::kMargin, ValueKind::kOutcome}) {

@@ -28,6 +28,7 @@ TEST_F(Program, BadInputGetsOneLineAndStatusTwo) {
   expect_refusal({"eval", "greedy", "--openings", "randon:4"}, "'randon:4'");
   expect_refusal({"eval", "cut.safetensors"}, "cut short");
   expect_refusal({"eval", "good.safetensors", "--rules", "kalah"}, "another game");
+  expect_refusal({"train", "quik"}, "quick");
   expect_refusal({"eval", "pretrained", "--pits", "3"}, "no pretrained model");
   expect_refusal({"analyze", "4,4,4"}, "14 numbers");
   expect_refusal({"analyze", "--agent", "a\nb"}, "a\\x0ab");
@@ -152,7 +153,8 @@ TEST_F(Program, TypingTheCertifiedLineIntoPlayBeatsTheAgent) {
 TEST_F(Program, FilesOfFormatOneStillOpenAndMeanTheSame) {
   const Path folder = source_file("tests/data/format-1");
   const Json expected = Json::parse(contents(folder / "analysis.json"));
-  const Json analysis = run({"analyze", "--agent", (folder / "run:0,precision=float").string(), "--json"}).json();
+  const Json analysis =
+      run({"analyze", "--agent", (folder / "run:0,precision=float").string(), "--json"}).json();
   EXPECT_EQ(analysis["move"], expected["move"]);
   EXPECT_NEAR(analysis["value"].get<double>(), expected["value"].get<double>(), 1e-4);
   const Json suite =

@@ -89,6 +89,21 @@ TEST_F(Truth, ABudgetThatRunsOutGivesUnknown) {
   EXPECT_TRUE(!no_time.worst && no_time.exhausted == "time");
 }
 
+TEST_F(Truth, TheShippedModelsAreSmallAndStrongInEitherPrecision) {
+  for (const std::string rules : {"kalaha", "kalah"}) {
+    const Game game = game_of(rules);
+    const Suite suite = read_suite(game, source_file("tests/data/suite-" + rules + ".tsv"));
+    const auto blunders = [&](const std::string& keys) {
+      return score_suite(suite, player_named("pretrained:" + keys, game), 1, pool)
+          .total.blunder_rate();
+    };
+    EXPECT_LT(serialize(require_pretrained_model(game)).size(), 2'000'000);
+    EXPECT_LT(blunders("0"), 0.08);
+    EXPECT_LT(blunders("0,precision=float"), 0.08);
+    EXPECT_LT(blunders("64"), 0.025);
+  }
+}
+
 TEST_F(Truth, AnAgentThatVariesIsNotCertified) {
   for (const char* name : {"random", "mcts:5", "minimax:time=1ms", "pretrained:level=2"}) {
     EXPECT_TRUE(refuses([&] { certify({}, player_named(name), {}, pool); }, {"not a function"}))

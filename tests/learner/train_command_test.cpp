@@ -176,5 +176,24 @@ TEST_F(Train, BenchMeasuresEveryStage) {
   }
 }
 
+TEST_F(Train, AskingForAGpuGivesOneOrAClearErrorAndTheRunMovesToTheCpu) {
+  const Finished result = run(train("run", {"device=cuda", "stop.games=300"}));
+  if (result.status != 0) {
+    EXPECT_EQ(result.status, 2);
+    EXPECT_TRUE(contains(result.err, "finds no CUDA device"));
+    EXPECT_FALSE(path_exists(here / "run"));
+    run(train("run", {"selfplay.evaluator=libtorch", "stop.games=300"})).json();
+  }
+  const Finished resumed = run({"train", "--resume", "run", "--json", "--set", "device=cpu",
+                                "--set", "selfplay.evaluator=auto", "--set", "stop.games=600"});
+  EXPECT_EQ(resumed.json()["games"], 600);
+}
+
+TEST_F(Train, SelfPlayThroughLibTorchRepeatsExactly) {
+  for (const char* name : {"a", "b"})
+    run(train(name, {"selfplay.evaluator=libtorch", "stop.games=500"})).json();
+  EXPECT_EQ(model("a"), model("b"));
+}
+
 }  // namespace
 }  // namespace kalaha

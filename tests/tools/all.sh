@@ -55,7 +55,7 @@ compile "$build/thread" threaded_tests
 fixed_addresses=()
 if setarch -R true 2>/dev/null; then fixed_addresses=(setarch -R); fi
 ${fixed_addresses[@]+"${fixed_addresses[@]}"} "$build/thread/threaded_tests" --gtest_brief=1 \
-  --gtest_filter='-*Reference*:*KnownValues*:*KnownOutcome*:*ReallyBeats*:*Balanced*'
+  --gtest_filter='-*Reference*:*KnownValues*:*KnownOutcome*:*ReallyBeats*:*Balanced*:*Shipped*'
 
 step "clang-tidy"
 tidy=("${tools:+$tools/bin/}clang-tidy" -p "$build" --quiet --extra-arg=-Wno-unknown-warning-option)
