@@ -76,10 +76,10 @@ Json summary_json(const Trainer& trainer) {
                   {"evaluation_seconds", json_number(progress.evaluation_seconds)},
                   {"peak_memory", peak_memory()},
                   {"ranks", trainer.cluster().ranks()}};
-  if (traffic.sums > 0) {
-    summary["exchange"] = {{"steps", traffic.sums},
-                           {"bytes", traffic.bytes_per_sum},
-                           {"mean_seconds", traffic.seconds / double(traffic.sums)},
+  if (traffic.bytes_per_step > 0) {
+    summary["exchange"] = {{"steps", traffic.steps},
+                           {"bytes", traffic.bytes_per_step},
+                           {"mean_seconds", traffic.seconds / double(traffic.steps)},
                            {"least_seconds", traffic.least_seconds},
                            {"rounds_out_of_step", traffic.rounds_out_of_step}};
   }

@@ -1,19 +1,21 @@
 // The processes that share a run. Without MPI there is one, and nothing is sent.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace kalaha {
 
 /// What keeping the weights together has cost this rank.
 struct Traffic {
-  int64_t sums = 0;
-  int64_t bytes_per_sum = 0;
-  double seconds = 0;  ///< Waiting for slower ranks included.
-  double least_seconds = 0;
+  int64_t steps = 0;
+  int64_t bytes_per_step = 0;
+  double seconds = 0;              ///< Waiting for slower ranks included.
+  double least_seconds = 0;        ///< In one step.
   int64_t rounds_out_of_step = 0;  ///< After which the ranks' weights had to be made equal.
 };
 
@@ -36,6 +38,13 @@ class Cluster {
   bool is_first() const { return place_.rank == 0; }
   const Traffic& traffic() const { return traffic_; }
 
+  /// The sums since the last call were one learning step's.
+  void count_step() {
+    traffic_.least_seconds =
+        traffic_.steps++ == 0 ? summed_seconds_ : std::min(traffic_.least_seconds, summed_seconds_);
+    traffic_.seconds += std::exchange(summed_seconds_, 0);
+    traffic_.bytes_per_step = std::exchange(summed_bytes_, 0);
+  }
   void count_round_out_of_step() { ++traffic_.rounds_out_of_step; }
 
   /// Replaces the numbers with their sums over all ranks.
@@ -52,6 +61,10 @@ class Cluster {
 
  protected:
   Place place_;
+  int64_t summed_bytes_ = 0;
+  double summed_seconds_ = 0;
+
+ private:
   Traffic traffic_;
 };
 

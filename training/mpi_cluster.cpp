@@ -51,6 +51,15 @@ class Deadline {
   }
 };
 
+/// MPI's own wait spins. This one soon sleeps, and so leaves the cores to a rank that is
+/// evaluating.
+void wait_for(MPI_Request& request) {
+  const Stopwatch clock;
+  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;) {
+    if (clock.seconds() > 0.003) usleep(200);
+  }
+}
+
 class MpiCluster final : public Cluster {
  public:
   MpiCluster() {
@@ -75,18 +84,17 @@ class MpiCluster final : public Cluster {
     const Stopwatch clock;
     MPI_Allreduce(MPI_IN_PLACE, numbers.data(), static_cast<int>(numbers.size()), MPI_FLOAT,
                   MPI_SUM, MPI_COMM_WORLD);
-    const double seconds = clock.seconds();
-    traffic_ = {traffic_.sums + 1, static_cast<int64_t>(numbers.size_bytes()),
-                traffic_.seconds + seconds,
-                traffic_.sums == 0 ? seconds : std::min(traffic_.least_seconds, seconds),
-                traffic_.rounds_out_of_step};
+    summed_seconds_ += clock.seconds();
+    summed_bytes_ += static_cast<int64_t>(numbers.size_bytes());
   }
 
   std::vector<std::string> all_gather(const std::string& bytes) override {
     const Deadline deadline(patience_);
     const int size = static_cast<int>(bytes.size());
     std::vector<int> sizes(ranks());
-    MPI_Allgather(&size, 1, MPI_INT, sizes.data(), 1, MPI_INT, MPI_COMM_WORLD);
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Iallgather(&size, 1, MPI_INT, sizes.data(), 1, MPI_INT, MPI_COMM_WORLD, &request);
+    wait_for(request);
     std::vector<int> starts(ranks() + 1);
     std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
     std::string joined(starts.back(), '\0');

@@ -121,6 +121,7 @@ class TorchLearner : public Learner {
       throw_if_interrupted();
       const Tensor gradient = gradient_of_batch(flat[0], replay, state.steps++, pool, losses);
       update(flat[0], flat[1], flat[2], gradient, rate, state.steps);
+      if (cluster_.ranks() > 1) cluster_.count_step();
     }
     for (size_t i = 0; i < host.size() && !device_.is_cpu(); ++i) host[i].copy_(flat[i]);
     return losses;
@@ -200,6 +201,17 @@ class TorchLearner : public Learner {
     return torch::cat(gradients);
   }
 
+  /// This costs the same for any batch, so the ranks take some of the matrices each.
+  Tensor orthogonalise_in_shares(const Tensor& matrices) const {
+    if (cluster_.ranks() == 1) return orthogonalise(matrices);
+    const auto own = [&](const Tensor& all) {
+      return all.slice(0, cluster_.rank(), all.size(0), cluster_.ranks());
+    };
+    const Tensor results = torch::zeros_like(matrices);
+    if (cluster_.rank() < matrices.size(0)) own(results).copy_(orthogonalise(own(matrices)));
+    return summed_over_ranks(results);
+  }
+
   /// AdamW, with Muon's direction in place of Adam's for the blocks' matrices.
   void update(const Tensor& weights, const Tensor& first, const Tensor& second,
               const Tensor& gradient, double rate, int64_t step) const {
@@ -216,7 +228,7 @@ class TorchLearner : public Learner {
     if (config_.optimizer == Optimizer::kMuon && !squares.empty()) {
       const Tensor nesterov = gradient.lerp(first, kMomentum);
       // Scaled so that its entries are about as large as Adam's, and one rate serves both.
-      const Tensor steps = orthogonalise(torch::stack(block_matrices(nesterov))) *
+      const Tensor steps = orthogonalise_in_shares(torch::stack(block_matrices(nesterov))) *
                            (0.2 * std::sqrt(squares[0].size(0)));
       for (size_t i = 0; i < squares.size(); ++i) squares[i].copy_(steps[static_cast<int64_t>(i)]);
     }

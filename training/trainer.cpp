@@ -20,7 +20,10 @@ Trainer::Trainer(RunState state, MakeLearner make_learner, Notify warn, Cluster&
       learner_(make_learner(state_.config, cluster)) {
   if (!cluster.is_first()) return;
   check_divisible(state_.config, cluster.ranks());
-  monitor_ = std::make_unique<Monitor>(state_.config, threads(), warn_);
+  // The ranks that share its cores wait while it evaluates.
+  const int idle_cores =
+      std::min(available_threads(), threads() * cluster.place().ranks_on_these_cores);
+  monitor_ = std::make_unique<Monitor>(state_.config, std::max(threads(), idle_cores), warn_);
   deal_out(state_, cluster);
 }
 
