@@ -55,7 +55,7 @@ DeepSearch::DeepSearch(std::shared_ptr<const Network> network,
 SearchResult DeepSearch::search(Position root, bool every_move) {
   clock_.restart();
   SearchResult result = {};
-  result.move = entry_for(root).best_move;
+  result.move = int{entry_for(root).best_move};
   may_stop_ = false;
   try {
     for (int depth = kMove; depth < kProvenDepth; depth += kMove) {

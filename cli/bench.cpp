@@ -6,7 +6,8 @@ namespace kalaha {
 namespace {
 
 Model model_to_time(const Invocation& call, const std::string& path) {
-  if (path.empty()) return initial_model(call.game(), default_config().network, Random(call.seed()));
+  if (path.empty())
+    return initial_model(call.game(), default_config().network, Random(call.seed()));
   Model model = path == "pretrained" ? require_pretrained_model(call.game()) : load_model(path);
   call.game({{carrier_of(model, "the model " + show(path))}});
   return model;
@@ -19,7 +20,8 @@ int run_bench(Invocation& call) {
   std::string path;
   call.arguments.option("--time", "TIME", "Time for each stage (1s)",
                         [&](const std::string& text) { seconds = parse_duration(text); });
-  call.arguments.option("--model", "MODEL", "The network to time (an untrained one, as quick.yaml has)", path);
+  call.arguments.option("--model", "MODEL",
+                        "The network to time (an untrained one, as quick.yaml has)", path);
   call.arguments.parse();
   if (call.backends.make_learner == nullptr && trainer_is_installed()) throw HandOver();
 

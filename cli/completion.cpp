@@ -2,7 +2,6 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "support/numbers.h"
 #include "support/text.h"
 
 namespace kalaha {
@@ -80,8 +79,7 @@ int run_completion(Invocation& call) {
   std::string shell;
   call.arguments.required("SHELL", shell, "bash, zsh or fish");
   call.arguments.parse();
-  const size_t choice =
-      in_context("SHELL", [&] { return parse_choice(shell, {"bash", "zsh", "fish"}); });
+  const size_t choice = parse_choice(shell, {"bash", "zsh", "fish"});
   if (choice == 1)
     print_line("autoload -U +X compinit bashcompinit && compinit -i && bashcompinit");
   print_text(choice == 2 ? fish_script(command_syntax()) : bash_script(command_syntax()));

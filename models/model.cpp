@@ -39,8 +39,8 @@ NetworkShape read_shape(const TensorFile& file) {
   shape.value = static_cast<ValueKind>(parse_choice(file.text("value"), value_kind_names()));
   if (file.metadata.contains("more_stones")) {
     const std::vector<std::string_view> items = words(file.text("more_stones"), ",");
-    shape.more_stones =
-        in_context("more_stones", [&] { return parse_stone_counts({items.begin(), items.end()}); });
+    const auto parse = [&] { return parse_stone_counts({items.begin(), items.end()}); };
+    shape.more_stones = in_context("more_stones", parse);
   }
   if (shape.width % kWidthStep != 0)
     throw InputError("its width is not a multiple of {}", kWidthStep);

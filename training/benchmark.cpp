@@ -66,7 +66,8 @@ double Benchmark::evaluations(const Network& network) const {
 
 Benchmark::SelfPlayRates Benchmark::self_play() const {
   std::vector<GameInFlight> games = initial_state(config_).games;
-  const int64_t per_round = std::ssize(games) * config_.selfplay.moves_per_round * config_.selfplay.search.simulations;
+  const int64_t per_round =
+      std::ssize(games) * config_.selfplay.moves_per_round * config_.selfplay.search.simulations;
   int64_t simulations = 0;
   GumbelSearch search;
   const double rate = rate_of([&] {

@@ -33,8 +33,9 @@ step "Formatting, and the linters of the scripts and the web code"
 tool shellcheck -x run .ci/run docs/example-bot.sh tests/tools/*.sh
 (cd web && npm run --silent check)
 
-step "The report and the game in Chromium"
-(cd web && npm test --silent)
+# These keep one core busy, and so run beside the next two steps.
+(cd web && npm test --silent) >"$build/web-tests.log" 2>&1 &
+web_tests=$!
 
 outside() { (cd tests/outside && KALAHA_LIBRARIES=$prefix tool python3 -B -m unittest "$@"); }
 step "An installed copy, the library in outside projects, and runs under MPI"
@@ -48,6 +49,12 @@ else
   say "SKIPPED: Debian has no TensorBoard, safetensors, ONNX Runtime or Ruff; the conda route runs those checks"
 fi
 
+step "The report and the game in Chromium"
+web_status=0
+wait "$web_tests" || web_status=$?
+cat "$build/web-tests.log"
+((web_status == 0)) || die "the web tests failed"
+
 step "The threaded code under ThreadSanitizer"
 configure "$build/thread" -DKALAHA_SANITIZE=thread -DKALAHA_TRAINING=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O1
 compile "$build/thread" threaded_tests
@@ -58,7 +65,9 @@ ${fixed_addresses[@]+"${fixed_addresses[@]}"} "$build/thread/threaded_tests" --g
   --gtest_filter='-*Reference*:*KnownValues*:*KnownOutcome*:*ReallyBeats*:*Balanced*:*Shipped*'
 
 step "clang-tidy"
-tidy=("${tools:+$tools/bin/}clang-tidy" -p "$build" --quiet --extra-arg=-Wno-unknown-warning-option)
+mkdir -p "$build/tidy" # For the compile commands without the one option that only GCC has.
+sed 's/ -fno-tree-coalesce-vars//' "$build/compile_commands.json" >"$build/tidy/compile_commands.json"
+tidy=("${tools:+$tools/bin/}clang-tidy" -p "$build/tidy" --quiet --extra-arg=-Wno-unknown-warning-option)
 unchecked='^$'
 if [[ -n $prefix ]]; then
   tidy+=("--extra-arg=-isystem$prefix/include")
