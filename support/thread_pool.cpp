@@ -35,6 +35,7 @@ void ThreadPool::run(int count, const Task& task) {
   jobs_.push_back(&job);
   if (count > 1) work_ready_.notify_all();
   while (job.next < job.count) run_next(lock, job, 0);
+  while (job.running > 0 && job_with_work() != nullptr) run_next(lock, *job_with_work(), 0);
   work_done_.wait(lock, [&] { return job.running == 0; });
   std::erase(jobs_, &job);
   if (job.failure) std::rethrow_exception(job.failure);
@@ -45,8 +46,8 @@ void ThreadPool::share(int count, const std::function<void(int)>& part) {
 }
 
 ThreadPool::Job* ThreadPool::job_with_work() const {
-  for (Job* job : jobs_) {
-    if (job->next < job->count) return job;
+  for (auto job = jobs_.rbegin(); job != jobs_.rend(); ++job) {
+    if ((*job)->next < (*job)->count) return *job;
   }
   return nullptr;
 }

@@ -25,8 +25,8 @@ class ThreadPool {
   /// 0. If a task throws, no further one starts, and the exception is thrown here.
   void run(int count, const Task& task);
 
-  /// For a task of `run` that has parts: it works through them, and threads that find no task
-  /// left to start help it.
+  /// For task 0 of `run`, if it has parts. The other threads take these before further tasks, and
+  /// while it waits for the last part it runs other tasks itself, as worker 0.
   void share(int count, const std::function<void(int index)>& part);
 
  private:

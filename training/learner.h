@@ -49,7 +49,7 @@ class Learner {
 
   /// Takes one step for each of `rates`, on batches that the seed and the step number decide.
   /// Each rank draws its share of a batch from its own replay, and the losses are that share's.
-  /// Threads of `pool` that have nothing else to do may help.
+  /// It runs as task 0 of `pool`, whose other threads may help.
   virtual Losses train(LearnerState& state, const Replay& replay, std::span<const double> rates,
                        ThreadPool& pool) = 0;
 

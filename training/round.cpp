@@ -74,7 +74,6 @@ void count_work(int64_t steps, RunState& state) {
 
 }  // namespace
 
-// Whichever of learning and self-play ends first, its threads then help with the other.
 RoundRunner::RoundRunner(Learner& learner, Cluster& cluster, int threads)
     : learner_(learner), cluster_(cluster), pool_(threads), searches_(pool_.size()) {}
 

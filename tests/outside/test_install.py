@@ -65,4 +65,5 @@ class Installed(InFolder):
         for words in (("init", "--initial-branch=main"), ("add", "."), ("commit", "--no-gpg-sign", "-m", "All")):
             self.output(*git, *words)
         whole, fetching = examples("library.md", "cmake")
-        self.build_example("fetched", whole.replace("find_package(kalaha REQUIRED)\n", fetching), f"-DKALAHA_URL={copy.as_uri()}")
+        lists = whole.replace("find_package(kalaha REQUIRED)\n", fetching)
+        self.build_example("fetched", lists, f"-DKALAHA_URL={copy.as_uri()}", "-DCMAKE_BUILD_TYPE=None")  # Not optimised.

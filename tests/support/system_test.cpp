@@ -7,6 +7,23 @@
 namespace kalaha {
 namespace {
 
+TEST(ThreadPool, RunsEachSharedPartOnceBesideTheTasksAndPassesOnItsFailure) {
+  ThreadPool pool(3);
+  std::array<int, 40> tasks = {};
+  std::array<int, 5> parts = {};
+  pool.run(40, [&](int task, int /*worker*/) {
+    ++tasks[task];
+    for (int step = 0; task == 0 && step < 100; ++step)
+      pool.share(5, [&](int part) { ++parts[part]; });
+  });
+  EXPECT_EQ(std::count(tasks.begin(), tasks.end(), 1), 40);
+  EXPECT_EQ(std::count(parts.begin(), parts.end(), 100), 5);
+  const auto failing = [&](int /*task*/, int /*worker*/) {
+    pool.share(4, [](int part) { throw InputError("part {}", part); });
+  };
+  EXPECT_TRUE(refuses([&] { pool.run(1, failing); }, {"part"}));
+}
+
 TEST(ThreadPool, RunsEachTaskOnceAndTheFirstOnTheCaller) {
   ThreadPool pool(4);
   for (int count = 1; count < 200; ++count) {
