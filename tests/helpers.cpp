@@ -88,7 +88,7 @@ int exhaustive_margin(const Rules& rules, Position position, int depth) {
   return best;
 }
 
-Model noisy_model(const Game& game, NetworkShape shape) {
+Model noisy_model(const Game& game, const NetworkShape& shape) {
   Model model = initial_model(game, shape, Random(3));
   Random random(4);
   for (float& weight : model.weights) weight += 0.04F * random.normal();

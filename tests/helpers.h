@@ -45,7 +45,7 @@ std::vector<Position> random_positions(const Game& game, int count);
 /// Plain minimax with no pruning, on the stores themselves: the final margin if `depth` suffices.
 int exhaustive_margin(const Rules& rules, Position position, int depth = 1000);
 /// With weights large enough that every layer matters.
-Model noisy_model(const Game& game, NetworkShape shape = {});
+Model noisy_model(const Game& game, const NetworkShape& shape = {});
 Player player_named(const std::string& name, const Game& game = {});
 
 /// Runs `action` once with each instruction set that the vector code has for this processor.
