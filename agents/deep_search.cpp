@@ -57,16 +57,15 @@ SearchResult DeepSearch::search(Position root, bool every_move) {
   SearchResult result = {};
   result.move = int{entry_for(root).best_move};
   may_stop_ = false;
-  try {
-    for (int depth = kMove; depth < kProvenDepth; depth += kMove) {
-      guesses_ = 0;
+  for (int depth = kMove; depth < kProvenDepth; depth += kMove) {
+    guesses_ = 0;
+    try {
       search_root(root, depth, every_move, result);
-      if (guesses_ == 0) break;
-      may_stop_ = true;
+    } catch (const OutOfTime&) {
+      break;  // The result holds all that the unfinished pass had settled.
     }
-  } catch (const OutOfTime&) {
-    // The result holds all that the unfinished pass had settled.
-    may_stop_ = false;
+    if (guesses_ == 0) break;
+    may_stop_ = true;
   }
   result.best_move = result.move;
   result.value = result.q[result.move];
@@ -83,7 +82,7 @@ SearchResult DeepSearch::search(Position root, bool every_move) {
 
 void DeepSearch::search_root(Position root, int depth, bool every_move, SearchResult& result) {
   // A narrow window round the last pass's value prunes the most. It widens until the value fits.
-  const auto exact_value = [&](int pit, int guess) {
+  const auto value_near = [&](int pit, int guess) {
     for (int reach = kFirstReach;; reach *= 2) {
       const int value = value_of_move(root, pit, depth, guess - reach, guess + reach);
       if (std::abs(value - guess) < reach) return value;
@@ -95,7 +94,7 @@ void DeepSearch::search_root(Position root, int depth, bool every_move, SearchRe
     int value = static_cast<int>(result.q[pit] * kStone);
     const bool must_know = every_move || best == -kInfinity;
     if (!must_know) value = value_of_move(root, pit, depth, best, best + 1);
-    if (must_know || value > best) value = exact_value(pit, value);
+    if (must_know || value > best) value = value_near(pit, value);
     result.q[pit] = static_cast<float>(value) / kStone;
     if (value > best) result.move = pit;
     best = std::max(best, value);

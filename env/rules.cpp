@@ -98,8 +98,8 @@ std::string to_string(Switches switches) {
   for (const auto& [name, preset] : kPresets) {
     if (preset == switches) return std::string(name);
   }
-  return fmt::format("capture={},leftovers={}", capture_names()[size_t(switches.capture)],
-                     leftovers_names()[size_t(switches.leftovers)]);
+  return fmt::format("capture={},leftovers={}", to_string(switches.capture),
+                     to_string(switches.leftovers));
 }
 
 std::string to_string(Capture capture) { return capture_names()[size_t(capture)]; }

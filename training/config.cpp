@@ -182,8 +182,9 @@ void check_files(const Config& config, Settings& settings) {
     if (config.initial_model.empty()) return;
     const Model model = load_model(config.initial_model);
     check_game({carrier_of(model, "the model")});
-    if (with_stones(model, config.game.stones, config.network.more_stones).shape !=
-        config.network) {
+    NetworkShape shape = model.shape;
+    shape.more_stones = config.network.more_stones;  // These may differ.
+    if (shape != config.network) {
       throw InputError("the model needs network.width={}, network.blocks={} and network.value={}",
                        model.shape.width, model.shape.blocks,
                        value_kind_names()[size_t(model.shape.value)]);
