@@ -15,5 +15,6 @@ dependencies:
   - cli11=2.7
   - nlohmann_json=3.12
   - fmt=12
+  - libiconv=1
   - openmpi=5.0
   - gtest=1.18

@@ -7,6 +7,7 @@ namespace kalaha {
 Analysis Agent::analyze(Position position, Random& random) {
   Analysis analysis;
   analysis.move = move_in(position, random);
+  analysis.line = {analysis.move};
   return analysis;
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "env/position.h"
 
@@ -27,6 +28,14 @@ struct Analysis {
   std::optional<double> value;
   std::array<std::optional<double>, kMaxPits> move_values{};
   std::array<std::optional<double>, kMaxPits> probabilities{};
+  /// The network's own policy, before any search.
+  std::array<std::optional<double>, kMaxPits> priors{};
+  std::array<std::optional<int>, kMaxPits> visits{};
+  /// The pits that it expects to be played, by either player, starting with `move`.
+  std::vector<int> line = {};
+  /// From an outcome network: -1 for a sure loss, up to 1 for a sure win.
+  std::optional<double> outcome = {};
+  std::array<std::optional<double>, kMaxPits> move_outcomes{};
 };
 
 /// One thread's instance of a player.

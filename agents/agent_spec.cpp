@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <set>
 
-#include "agents/baselines.h"
-#include "agents/gumbel_search.h"
+#include "agents/baselines/baselines.h"
 #include "agents/network_agent.h"
+#include "agents/search/searches.h"
+#include "agents/search/tuned/tuned.h"
 #include "support/numbers.h"
 #include "support/text.h"
 
@@ -32,7 +33,8 @@ Names keys_of(AgentKind kind) {
       return {"time", "name"};
     case AgentKind::kPretrained:
     case AgentKind::kModel:
-      return {"sims", "time", "level", "table", "precision", "name"};
+      return {"sims",    "time",    "level", "search",    "c_puct", "c_visit",
+              "c_scale", "without", "table", "precision", "name"};
     default:
       return {"name"};
   }
@@ -60,6 +62,17 @@ void set_key(AgentSpec& spec, const std::string& key, std::string_view value) {
     spec.budget.seconds = parse_duration(value);
   } else if (key == "level") {
     spec.level = parse_int(value, 1, kMaxLevel);
+  } else if (key == "search") {
+    spec.search.name = search_names()[parse_choice(value, search_names())];
+  } else if (key == "c_puct") {
+    spec.search.c_puct = parse_real(value, 0, kLargestSearchConstant);
+  } else if (key == "c_visit") {
+    spec.search.c_visit = parse_real(value, 0, kLargestSearchConstant);
+  } else if (key == "c_scale") {
+    spec.search.c_scale = parse_real(value, 0, kLargestSearchConstant);
+  } else if (key == "without") {
+    for (const std::string_view name : split(value, "+"))
+      spec.search.without |= 1U << parse_choice(name, departure_names());
   } else if (key == "table") {
     spec.table_stones = parse_int(value, 0, kMaxStones);
   } else if (key == "precision") {
@@ -71,28 +84,42 @@ void set_key(AgentSpec& spec, const std::string& key, std::string_view value) {
   }
 }
 
+/// A key that would have no effect is an error, so that no result is put down to it.
+void check_keys_fit(const AgentSpec& spec, const std::set<std::string>& given) {
+  Names budgets;
+  for (const char* key : {"depth", "level", "sims", "time"}) {
+    if (given.contains(key)) budgets.emplace_back(key);
+  }
+  if (budgets.size() > 1) throw InputError("give only one of {}", join(budgets, " and "));
+  for (const auto& [key, search] : {std::pair{"c_puct", "puct"},
+                                    {"c_visit", "gumbel"},
+                                    {"c_scale", "gumbel"},
+                                    {"without", "tuned"}}) {
+    if (given.contains(key) && spec.search.name != search)
+      throw InputError("{} is a setting of search={}", key, search);
+  }
+  if (given.contains("time") && (spec.search.name != "tuned" || given.contains("without"))) {
+    throw InputError("with time a network uses alpha-beta; give sims to choose its search");
+  }
+}
+
 void set_keys(AgentSpec& spec, std::string_view text) {
   const Names keys = keys_of(spec.kind);
-  std::set<std::string> seen;
+  std::set<std::string> given;
   for (const std::string_view item : words(text, ",")) {
-    const size_t equals = item.find('=');
-    const bool bare = equals == std::string_view::npos;
-    if (bare && (!seen.empty() || keys[0] == "name")) {
+    const bool bare = item.find('=') == std::string_view::npos;
+    if (bare && (!given.empty() || keys[0] == "name")) {
       throw InputError("expected KEY=VALUE, got {}; the keys are: {}", quote(item),
                        join(keys, ", "));
     }
-    const std::string key = bare ? keys[0] : lower(trim(item.substr(0, equals)));
-    if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
-      throw InputError("unknown key {}; the keys are: {}", quote(key), join(keys, ", "));
+    const Assignment setting = bare ? Assignment{keys[0], item} : split_assignment(item);
+    if (std::find(keys.begin(), keys.end(), setting.key) == keys.end()) {
+      throw InputError("unknown key {}; the keys are: {}", quote(setting.key), join(keys, ", "));
     }
-    if (!seen.insert(key).second) throw InputError("{} is given twice", key);
-    in_context(key, [&] { set_key(spec, key, bare ? item : trim(item.substr(equals + 1))); });
+    if (!given.insert(setting.key).second) throw InputError("{} is given twice", setting.key);
+    in_context(setting.key, [&] { set_key(spec, setting.key, setting.value); });
   }
-  seen.erase("name");
-  seen.erase("table");
-  seen.erase("precision");
-  if (seen.size() > 1)
-    throw InputError("give only one of {}", join({seen.begin(), seen.end()}, " and "));
+  check_keys_fit(spec, given);
 }
 
 /// Splits `text` into the longest start that is a path on disk, and the keys after it.
@@ -163,18 +190,6 @@ AgentSpec default_agent(const Game& game) {
       model ? known_stones(model->game, model->shape) : std::vector<int>();
   const bool fits = std::find(known.begin(), known.end(), game.stones) != known.end();
   return parse_agent(fits ? "pretrained" : "minimax:12");
-}
-
-std::vector<AgentSpec> checkpoints_of(const AgentSpec& spec) {
-  std::vector<AgentSpec> specs;
-  if (spec.kind != AgentKind::kModel) return {spec};
-  for (const Path& folder : list_folder(spec.path / "checkpoints")) {
-    if (folder.filename().string().find('.') != std::string::npos) continue;  // Partial or damaged.
-    AgentSpec& checkpoint = specs.emplace_back(spec);
-    checkpoint.model = std::make_shared<Model>(load_model(folder));
-    checkpoint.label = fmt::format("{}@{}", spec.label, checkpoint.model->games);
-  }
-  return specs.empty() ? std::vector{spec} : specs;
 }
 
 void make_labels_distinct(std::vector<AgentSpec>& specs) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "agents/agent.h"
+#include "agents/search/search.h"
 #include "env/game_choice.h"
 #include "models/model.h"
 
@@ -32,8 +33,9 @@ struct AgentSpec {
   Path path;  ///< Of the model or the program.
   std::shared_ptr<const Model> model;
   Budget budget;
-  int level = 0;         ///< 0 for none.
-  int table_stones = 0;  ///< 0 for no table.
+  SearchSettings search;  ///< For a network. Its simulations come from `budget` or `level`.
+  int level = 0;          ///< 0 for none.
+  int table_stones = 0;   ///< 0 for no table.
   bool in_floats = false;
 };
 
@@ -43,9 +45,6 @@ std::vector<AgentSpec> parse_agents(const std::vector<std::string>& texts);
 
 /// The best agent that needs nothing from the user: the pretrained model, or else minimax.
 AgentSpec default_agent(const Game& game);
-
-/// `spec`, which names a run folder, once for each of the run's checkpoints.
-std::vector<AgentSpec> checkpoints_of(const AgentSpec& spec);
 
 /// Numbers the repeats of a label.
 void make_labels_distinct(std::vector<AgentSpec>& specs);

@@ -1,7 +1,9 @@
 #include "agents/network_agent.h"
 
-#include "agents/deep_search.h"
-#include "agents/gumbel_search.h"
+#include "agents/exact/endgame_table.h"
+#include "agents/search/alpha_beta.h"
+#include "agents/search/searches.h"
+#include "agents/search/tree.h"
 
 namespace kalaha {
 namespace {
@@ -12,12 +14,12 @@ constexpr size_t kFewestTrees = 4;
 
 class NetworkAgent : public Agent {
  public:
-  NetworkAgent(std::shared_ptr<const Network> network, Budget budget,
-               std::shared_ptr<const EndgameTable> table)
-      : network_(std::move(network)), budget_(budget), table_(std::move(table)) {
-    search_.use(network_, table_);
-    if (budget.seconds > 0) timed_.emplace(network_, table_, budget.seconds);
-  }
+  NetworkAgent(const SearchParts& parts, double seconds)
+      : network_(parts.network),
+        table_(parts.table),
+        is_timed_(seconds > 0),
+        trees_(std::max(kFewestTrees, kForestBytes / tree_bytes(parts.settings))),
+        search_(is_timed_ ? make_alpha_beta(parts, seconds) : make_search(parts)) {}
 
   void choose(std::span<Turn> turns) override {
     std::vector<Turn*> open;
@@ -26,95 +28,104 @@ class NetworkAgent : public Agent {
         turn.move = *moves;
       } else if (is_known(turn.position)) {
         turn.move = table_->best_move(turn.position);
-      } else if (timed_) {
-        turn.move = timed_->search(turn.position, false).move;
       } else {
         open.push_back(&turn);
       }
     }
-    const size_t trees =
-        std::max(kFewestTrees, kForestBytes / GumbelSearch::tree_bytes(budget_.work));
-    for (size_t first = 0; first < open.size(); first += trees) {
-      search_together(std::span(open).subspan(first, std::min(trees, open.size() - first)));
+    for (size_t first = 0; first < open.size(); first += trees_) {
+      search_together(std::span(open).subspan(first, std::min(trees_, open.size() - first)));
     }
   }
 
   Analysis analyze(Position position, Random& /*random*/) override {
-    if (is_known(position)) return look_up(position);
-    const SearchResult result =
-        timed_ ? timed_->search(position, true) : search_with(position, budget_.work);
-    const bool has_margins = network_->value_kind() == ValueKind::kMargin;
-    const auto stores = static_cast<float>(position.store_lead());
-    Analysis analysis;
-    analysis.move = result.move;
-    for (const int pit : legal_moves(position)) {
-      analysis.probabilities[pit] = result.policy[pit];
-      if (!has_margins) continue;
-      analysis.move_values[pit] =
-          stores + (result.visits[pit] > 0 ? result.q[pit] : glance(position, pit));
-    }
-    if (has_margins) {
-      analysis.value = stores + result.q[result.move];
+    Analysis analysis = is_known(position) ? look_up(position) : look_ahead(position);
+    Node node = {position};
+    node.receive(predict(position));
+    for (const int pit : legal_moves(position)) analysis.priors[pit] = node.prior[pit];
+    for (const int pit : analysis.line) position = play(network_->rules(), position, pit).after;
+    while (!position.is_over() && is_known(position)) {
+      analysis.line.push_back(table_->best_move(position));
+      position = play(network_->rules(), position, analysis.line.back()).after;
     }
     return analysis;
   }
 
  private:
   bool is_known(Position position) const { return table_ && table_->covers(position); }
+  bool has_margins() const { return network_->value_kind() == ValueKind::kMargin; }
 
   void search_together(std::span<Turn*> turns) {
-    std::vector<Position> roots;
-    for (const Turn* turn : turns) roots.push_back(turn->position);
+    std::vector<Root> roots;
+    for (const Turn* turn : turns) roots.push_back({turn->position});
     std::vector<SearchResult> results(roots.size());
-    search_.search(roots, {}, {.simulations = budget_.work}, results);
+    search_->search(roots, results);
     for (size_t i = 0; i < turns.size(); ++i) turns[i]->move = results[i].move;
   }
 
-  SearchResult search_with(Position position, int simulations) {
-    SearchResult result = {};
-    search_.search({&position, 1}, {}, {.simulations = simulations}, {&result, 1});
-    return result;
+  Analysis look_ahead(Position position) {
+    const Root root = {.position = position, .every_move = true};
+    SearchResult result;
+    search_->search({&root, 1}, {&result, 1});
+    const auto in_users_terms = [&](float q) {
+      return has_margins() ? static_cast<float>(position.store_lead()) + q
+                           : std::clamp(q / kWinWorth, -1.0F, 1.0F);
+    };
+    Analysis analysis;
+    analysis.move = result.move;
+    analysis.line = search_->line(0, result.move);
+    (has_margins() ? analysis.value : analysis.outcome) = in_users_terms(result.q[result.move]);
+    auto& by_move = has_margins() ? analysis.move_values : analysis.move_outcomes;
+    for (const int pit : legal_moves(position)) {
+      analysis.probabilities[pit] = result.policy[pit];
+      if (!is_timed_) analysis.visits[pit] = result.visits[pit];
+      by_move[pit] = in_users_terms(result.visits[pit] > 0 ? result.q[pit] : glance(position, pit));
+    }
+    return analysis;
+  }
+
+  Prediction predict(Position position) const {
+    Prediction prediction;
+    network_->evaluate({&position, 1}, {&prediction, 1});
+    return prediction;
   }
 
   /// The network's value of a move that the search did not visit.
-  float glance(Position position, int pit) {
-    const Outcome outcome = play(network_->rules(), position, pit);
-    const float after = outcome.next == Next::kOver ? 0 : search_with(outcome.after, 0).value;
-    return back_up(static_cast<float>(outcome.gain), outcome.next, after);
+  float glance(Position position, int pit) const {
+    const auto [after, gain, captured, next] = play(network_->rules(), position, pit);
+    const float worth = reward(network_->value_kind(), gain, next, after.store_lead());
+    if (next == Next::kOver) return worth;
+    const float limit = value_limit(network_->value_kind(), after);
+    return back_up(worth, next, std::clamp(predict(after).value, -limit, limit));
   }
 
   Analysis look_up(Position position) const {
     Analysis analysis;
     analysis.move = table_->best_move(position);
-    analysis.value = position.store_lead() + table_->lead(position);
     for (const int pit : legal_moves(position)) {
       const Outcome outcome = play(network_->rules(), position, pit);
-      analysis.move_values[pit] =
-          position.store_lead() + back_up(outcome, table_->lead(outcome.after));
+      const int margin = position.store_lead() + back_up(outcome, table_->lead(outcome.after));
+      analysis.move_values[pit] = margin;
+      if (!has_margins()) analysis.move_outcomes[pit] = result_of(margin);
       analysis.probabilities[pit] = pit == analysis.move ? 1 : 0;
     }
+    analysis.value = analysis.move_values[analysis.move];
+    analysis.outcome = analysis.move_outcomes[analysis.move];
     return analysis;
   }
 
   std::shared_ptr<const Network> network_;
-  Budget budget_;
   std::shared_ptr<const EndgameTable> table_;
-  GumbelSearch search_;
-  std::optional<DeepSearch> timed_;
+  bool is_timed_;
+  size_t trees_;
+  std::unique_ptr<Search> search_;
 };
 
 }  // namespace
 
-std::unique_ptr<Agent> make_network_agent(std::shared_ptr<const Network> network, Budget budget,
-                                          std::shared_ptr<const EndgameTable> table) {
-  return std::make_unique<NetworkAgent>(std::move(network), budget, std::move(table));
-}
-
-Player network_player(std::string name, const std::shared_ptr<const Network>& network,
-                      Budget budget, const std::shared_ptr<const EndgameTable>& table) {
-  return {std::move(name), budget.seconds == 0,
-          [=] { return make_network_agent(network, budget, table); }, table,
-          network->value_kind() == ValueKind::kMargin};
+Player network_player(std::string name, const SearchParts& parts, double seconds) {
+  return {std::move(name), seconds == 0,
+          [=] { return std::make_unique<NetworkAgent>(parts, seconds); }, parts.table,
+          parts.network->value_kind() == ValueKind::kMargin};
 }
 
 }  // namespace kalaha

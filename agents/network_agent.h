@@ -2,17 +2,14 @@
 #pragma once
 
 #include "agents/agent.h"
-#include "models/network.h"
+#include "agents/search/search.h"
 
 namespace kalaha {
 
 constexpr int kDefaultSimulations = 64;
 
-/// The work is a number of simulations; 0 is the network alone. `table` may be null.
-std::unique_ptr<Agent> make_network_agent(std::shared_ptr<const Network> network, Budget budget,
-                                          std::shared_ptr<const EndgameTable> table);
-
-Player network_player(std::string name, const std::shared_ptr<const Network>& network,
-                      Budget budget, const std::shared_ptr<const EndgameTable>& table = nullptr);
+/// With no simulations it is the network alone. With `seconds`, alpha-beta replaces the settings'
+/// search. Where the table covers the position, it plays from that.
+Player network_player(std::string name, const SearchParts& parts, double seconds = 0);
 
 }  // namespace kalaha

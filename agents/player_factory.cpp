@@ -1,6 +1,7 @@
 #include "agents/player_factory.h"
 
-#include "agents/baselines.h"
+#include "agents/baselines/baselines.h"
+#include "agents/exact/perfect.h"
 #include "agents/network_agent.h"
 
 namespace kalaha {
@@ -73,8 +74,10 @@ Player PlayerFactory::prepare_network(const AgentSpec& spec, Budget budget) {
   const int stones = std::min(spec.table_stones, game_.total_stones());
   std::shared_ptr<const EndgameTable>& table = tables_[stones];
   if (stones > 0 && !table) table = make_table(game_.rules, stones, resources_);
-  return network_player(spec.label, spec.in_floats ? float_network(model) : integer_network(model),
-                        budget, table);
+  SearchParts parts = {spec.in_floats ? float_network(model) : integer_network(model), spec.search,
+                       table};
+  parts.settings.simulations = budget.work;
+  return network_player(spec.label, parts, budget.seconds);
 }
 
 }  // namespace kalaha

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "agents/agent_spec.h"
-#include "agents/solver.h"
+#include "agents/exact/solver.h"
 
 namespace kalaha {
 

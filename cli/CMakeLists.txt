@@ -1,9 +1,5 @@
-kalaha_library(kalaha_cli
-  analyze.cpp arguments.cpp bench.cpp certify.cpp completion.cpp config.cpp console.cpp
-  dispatch.cpp eval.cpp export.cpp
-  game_source.cpp game_view.cpp invocation.cpp match_view.cpp perft.cpp play.cpp
-  position_queries.cpp replay.cpp report.cpp review.cpp review_view.cpp solve.cpp suite.cpp
-  tournament.cpp train.cpp)
+kalaha_library(kalaha_cli *.cpp commands/*.cpp)
+kalaha_alone(arguments.cpp dispatch.cpp)
 target_link_libraries(kalaha_cli
   PUBLIC kalaha_training
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -18,11 +14,11 @@ kalaha_embed(cli/config_files.h config_files ${configs})
 # Nothing here is hot, and this shortens the first build a good deal.
 target_compile_options(kalaha_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
-add_executable(kalaha main.cpp)
+add_executable(kalaha programs/kalaha.cpp)
 target_link_libraries(kalaha PRIVATE kalaha_cli)
 
 if(Torch_FOUND)
-  add_executable(kalaha-train main_train.cpp)
+  add_executable(kalaha-train programs/kalaha_train.cpp)
   target_link_libraries(kalaha-train PRIVATE kalaha_cli kalaha_learner)
   add_dependencies(kalaha kalaha-train)
 endif()

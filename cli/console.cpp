@@ -1,14 +1,12 @@
 #include "cli/console.h"
 
-#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdio>
 
-#include "env/data_file.h"
+#include "support/files.h"
 #include "support/interrupt.h"
 #include "support/text.h"
 
@@ -85,39 +83,8 @@ void print_table(const std::vector<std::vector<std::string>>& rows, std::string_
   }
 }
 
-void LineReader::read_more() {
-  for (pollfd input = {STDIN_FILENO, POLLIN, 0}; poll(&input, 1, 100) <= 0;) throw_if_interrupted();
-  std::array<char, 4096> buffer{};
-  const ssize_t count = read(STDIN_FILENO, buffer.data(), buffer.size());
-  ended_ = count <= 0;
-  if (!ended_) unread_.append(buffer.data(), static_cast<size_t>(count));
-}
-
-std::optional<std::string> LineReader::next() {
-  if (!std::exchange(started_, true)) {
-    read_more();
-    // UTF-16 comes from a saved file, so nothing is lost by reading all of it first.
-    if (unread_.starts_with("\xff\xfe") || unread_.starts_with("\xfe\xff")) {
-      while (!ended_ && unread_.size() < kMaxDataFileBytes) read_more();
-      unread_ = decode_text(unread_);
-    }
-  }
-  while (!ended_ || !unread_.empty()) {
-    throw_if_interrupted();
-    if (!unread_.empty() && std::exchange(after_return_, false) && unread_[0] == '\n')
-      unread_.erase(0, 1);
-    const size_t end = unread_.find_first_of("\r\n");
-    const bool whole = end != std::string::npos;
-    if (!whole && !ended_ && unread_.size() <= kMaxLineBytes) {
-      read_more();
-      continue;
-    }
-    const std::string line = unread_.substr(0, end);
-    after_return_ = whole && unread_[end] == '\r';
-    unread_.erase(0, whole ? end + 1 : end);
-    if (!std::exchange(skipping_, !whole) && (whole || !line.empty())) return decode_text(line);
-  }
-  return std::nullopt;
+LineReader standard_input() {
+  return LineReader([] { return read_when_ready(STDIN_FILENO); });
 }
 
 }  // namespace kalaha

@@ -1,11 +1,10 @@
 // The terminal: results to standard output, all else to standard error, and lines from the user.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "support/stopwatch.h"
+#include "support/line_reader.h"
 
 namespace kalaha {
 
@@ -26,20 +25,6 @@ bool input_is_terminal();
 void print_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
 
 /// Reads standard input a line at a time, without waiting for more than that line.
-class LineReader {
- public:
-  /// Decoded as `decode_text` does. Nothing at the end of input. A line past the limit on length
-  /// is cut just after the limit.
-  std::optional<std::string> next();
-
- private:
-  void read_more();
-
-  std::string unread_;
-  bool started_ = false;
-  bool ended_ = false;
-  bool skipping_ = false;
-  bool after_return_ = false;
-};
+LineReader standard_input();
 
 }  // namespace kalaha

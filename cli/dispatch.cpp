@@ -1,13 +1,15 @@
-// From the command line to a command, and from an exception to an exit status.
+#include "cli/dispatch.h"
+
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <csignal>
 
-#include "cli/commands.h"
-#include "cli/completion.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/completion.h"
 #include "cli/console.h"
+#include "cli/failure.h"
 #include "support/interrupt.h"
 #include "support/machine.h"
 #include "support/text.h"
@@ -135,11 +137,6 @@ Path trainer_path() {
   throw RunError("cannot start {}: {}", show(trainer_path()), reason);
 }
 
-int fail(std::string_view message, int status) {
-  for (const std::string_view line : words(message, "\n")) note(fmt::format("kalaha: {}", line));
-  return status;
-}
-
 }  // namespace
 
 std::vector<CommandSyntax> command_syntax() {
@@ -160,20 +157,6 @@ std::vector<CommandSyntax> command_syntax() {
 bool trainer_is_installed() { return path_exists(trainer_path()); }
 
 std::string_view program_version() { return KALAHA_VERSION; }
-
-int report_failure() {
-  try {
-    throw;
-  } catch (const InputError& error) {
-    return fail(error.what(), 2);
-  } catch (const Interrupted& error) {
-    return fail(error.what(), 130);
-  } catch (const std::bad_alloc&) {
-    return fail("out of memory", 1);
-  } catch (const std::exception& error) {
-    return fail(error.what(), 1);
-  }
-}
 
 int dispatch(int argc, char** argv, Backends backends) {
   handle_signals();

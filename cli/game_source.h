@@ -1,7 +1,7 @@
 // The options with which `replay` and `review` name a game.
 #pragma once
 
-#include "cli/commands.h"
+#include "cli/invocation.h"
 #include "env/game_record.h"
 
 namespace kalaha {

@@ -1,4 +1,5 @@
-#include "cli/commands.h"
+#include "cli/invocation.h"
+
 #include "cli/console.h"
 #include "support/machine.h"
 #include "support/numbers.h"

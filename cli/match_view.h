@@ -1,7 +1,7 @@
 // What `eval`, `tournament` and `train` share: setting up matches, and showing their results.
 #pragma once
 
-#include "cli/commands.h"
+#include "cli/invocation.h"
 #include "cli/json.h"
 #include "evaluation/match.h"
 #include "evaluation/openings.h"

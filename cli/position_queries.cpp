@@ -1,5 +1,6 @@
 #include "cli/position_queries.h"
 
+#include "cli/failure.h"
 #include "cli/json.h"
 #include "env/data_file.h"
 #include "env/notation.h"
@@ -8,55 +9,11 @@
 namespace kalaha {
 namespace {
 
-std::string value_text(std::optional<double> value) {
-  if (!value) return "-";
-  return *value == std::floor(*value) ? fmt::format("{:+}", std::lround(*value))
-                                      : fmt::format("{:+.2f}", *value);
-}
-
-Json analysis_json(const Rules& rules, Position position, const Analysis& analysis) {
-  Json moves = Json::array();
-  for (int pit = 0; pit < rules.pits(); ++pit) {
-    if (!legal_moves(position).contains(pit)) continue;
-    const Outcome outcome = play(rules, position, pit);
-    moves.push_back({{"pit", pit + 1},
-                     {"after", to_string(rules, outcome.after)},
-                     {"next", to_string(outcome.next)},
-                     {"value", json_number(analysis.move_values[pit])},
-                     {"probability", json_number(analysis.probabilities[pit])}});
-  }
-  return {{"position", to_string(rules, position)},
-          {"move", analysis.move == kNoMove ? Json() : Json(analysis.move + 1)},
-          {"value", json_number(analysis.value)},
-          {"moves", moves}};
-}
-
-void print_analysis(const Rules& rules, Position position, const Analysis& analysis) {
-  print_line(fmt::format(
-      "{}: {}{}", to_string(rules, position),
-      analysis.move == kNoMove ? "the game is over" : fmt::format("pit {}", analysis.move + 1),
-      analysis.value ? ", value " + value_text(analysis.value) : ""));
-  if (analysis.move == kNoMove) return;
-  const bool has_policy = analysis.probabilities[analysis.move].has_value();
-  std::vector<std::vector<std::string>> rows = {
-      {"", "pit", "value", has_policy ? "probability" : "", "next", "after"}};
-  for (int pit = 0; pit < rules.pits(); ++pit) {
-    if (!legal_moves(position).contains(pit)) continue;
-    const Outcome outcome = play(rules, position, pit);
-    rows.push_back(
-        {pit == analysis.move ? "*" : "", std::to_string(pit + 1),
-         value_text(analysis.move_values[pit]),
-         has_policy ? fmt::format("{:.1f}%", 100 * analysis.probabilities[pit].value_or(0)) : "",
-         to_string(outcome.next), to_string(rules, outcome.after)});
-  }
-  print_table(rows, "lrrrll");
-}
-
 class Questioner {
  public:
   Questioner(Invocation& call, const std::vector<GameCarrier>& carriers,
-             const std::function<Analyst(const Game&)>& prepare)
-      : call_(call), carriers_(carriers), prepare_(prepare) {
+             const std::function<Analyst(const Game&)>& prepare, Detail detail)
+      : call_(call), carriers_(carriers), prepare_(prepare), detail_(detail) {
     input_.name = "standard input";
   }
 
@@ -67,13 +24,13 @@ class Questioner {
 
   int answer_each_line() {
     int status = 0;
-    LineReader reader;
+    LineReader reader = standard_input();
     for (int number = 1; const std::optional<std::string> line = reader.next(); ++number) {
       const auto attempt = [&](const std::function<void()>& step) {
         try {
           step();
         } catch (const InputError& error) {
-          refuse(number, error.what());
+          refuse(number, with_advice(error));
           status = 2;
         }
       };
@@ -115,7 +72,7 @@ class Questioner {
     analysis.value = position.store_lead();
     if (!position.is_over()) analysis = analyst_(position);
     if (call_.json) {
-      print_json(analysis_json(game.rules, position, analysis));
+      print_json(analysis_json(game.rules, position, analysis, detail_));
     } else {
       print_analysis(game.rules, position, analysis);
     }
@@ -132,6 +89,7 @@ class Questioner {
   Invocation& call_;
   const std::vector<GameCarrier>& carriers_;
   const std::function<Analyst(const Game&)>& prepare_;
+  Detail detail_;
   DataFile input_;
   std::optional<Game> game_;
   Analyst analyst_;
@@ -140,9 +98,9 @@ class Questioner {
 }  // namespace
 
 int answer_positions(Invocation& call, const std::string& source,
-                     const std::vector<GameCarrier>& carriers,
+                     const std::vector<GameCarrier>& carriers, Detail detail,
                      const std::function<Analyst(const Game&)>& prepare) {
-  Questioner questioner(call, carriers, prepare);
+  Questioner questioner(call, carriers, prepare, detail);
   if (source == "-") return questioner.answer_each_line();
   questioner.answer_one(source);
   return 0;

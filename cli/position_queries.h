@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "agents/agent.h"
-#include "cli/commands.h"
+#include "cli/analysis_view.h"
+#include "cli/invocation.h"
 
 namespace kalaha {
 
@@ -17,7 +17,7 @@ using Analyst = std::function<Analysis(Position)>;
 /// `source` is a position, `-`, or empty for the start. `prepare` is called once the game is known,
 /// which a `# game:` line in the input may decide. Returns the exit status.
 int answer_positions(Invocation& call, const std::string& source,
-                     const std::vector<GameCarrier>& carriers,
+                     const std::vector<GameCarrier>& carriers, Detail detail,
                      const std::function<Analyst(const Game&)>& prepare);
 
 }  // namespace kalaha

@@ -1,7 +1,7 @@
 // The review of a game, as `review` and `play` show it.
 #pragma once
 
-#include "cli/commands.h"
+#include "cli/invocation.h"
 #include "env/game_record.h"
 
 namespace kalaha {

@@ -59,6 +59,9 @@ bool DataFile::add_line(int line, std::string_view text) {
   if (text.size() > kMaxLineBytes) {
     throw InputError("the line is longer than the limit of {}", format_size(kMaxLineBytes));
   }
+  if (text.find('\0') != std::string_view::npos) {
+    throw InputError("a zero byte; save this as text in UTF-8");
+  }
   const std::vector<std::string_view> fields = split_fields(text);
   if (fields.empty()) return false;
   if (is_spreadsheet_error(fields[0]))
@@ -85,21 +88,16 @@ std::vector<GameCarrier> DataFile::carriers() const {
 DataFile parse_data_file(std::string_view bytes, const std::string& name) {
   DataFile file;
   file.name = name;
-  const std::string text = decode_text(bytes);
-  int line = 0;
-  for (size_t at = 0; at < text.size();) {
-    const size_t end = std::min(text.find('\n', at), text.size());
-    ++line;
-    in_context(fmt::format("{}:{}", name, line),
-               [&] { file.add_line(line, std::string_view(text).substr(at, end - at)); });
-    at = end + 1;
+  LineReader lines = in_context(name, [&] { return LineReader(bytes); });
+  for (int line = 1; const std::optional<std::string> text = lines.next(); ++line) {
+    in_context(fmt::format("{}:{}", name, line), [&] { file.add_line(line, *text); });
   }
   if (file.rows.empty()) throw InputError("{} holds no positions", name);
   return file;
 }
 
 DataFile read_data_file(const Path& path) {
-  return parse_data_file(read_file(path, kMaxDataFileBytes), show(path));
+  return parse_data_file(read_file(path, kMaxTextBytes), show(path));
 }
 
 std::string data_file_header(std::string_view kind, const Game& game) {

@@ -9,11 +9,9 @@
 #include "env/game_choice.h"
 #include "env/position.h"
 #include "support/files.h"
+#include "support/line_reader.h"
 
 namespace kalaha {
-
-constexpr size_t kMaxDataFileBytes = size_t{256} << 20;
-constexpr size_t kMaxLineBytes = size_t{16} << 10;
 
 struct DataFile {
   struct Row {

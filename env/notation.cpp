@@ -14,10 +14,13 @@ Position parse_position(const Rules& rules, std::span<const std::string_view> fi
   const int pits = rules.pits();
   const int count = static_cast<int>(fields.size());
   if (count != 2 * pits + 2) {
-    const bool other_board = count % 2 == 0 && count >= 4 && count <= 2 * kMaxPits + 2;
-    throw InputError("a position with {} pits a side has {} numbers, and this has {}{}", pits,
-                     2 * pits + 2, count,
-                     other_board ? fmt::format(" (as for --pits {})", count / 2 - 1) : "");
+    const std::string fault =
+        fmt::format("a position with {} pits a side has {} numbers, and this has {}", pits,
+                    2 * pits + 2, count);
+    if (count % 2 == 0 && count >= 4 && count <= 2 * kMaxPits + 2) {
+      throw OtherBoard(fault, count / 2 - 1);
+    }
+    throw InputError("{}", fault);
   }
   Position position;
   int total = 0;

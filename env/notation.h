@@ -7,8 +7,19 @@
 #include <vector>
 
 #include "env/position.h"
+#include "support/error.h"
 
 namespace kalaha {
+
+/// The error for a position that would fit a board with another number of pits.
+class OtherBoard : public InputError {
+ public:
+  OtherBoard(const std::string& fault, int pits) : InputError("{}", fault), pits_(pits) {}
+  int pits() const { return pits_; }
+
+ private:
+  int pits_;
+};
 
 /// The fields of a line. Commas, semicolons, tabs, spaces, quotes and brackets all separate.
 std::vector<std::string_view> split_fields(std::string_view line);

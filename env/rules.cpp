@@ -51,13 +51,6 @@ const Rules::SowingTable& sowing_table(int pits) {
   return tables.at(pits - 1);
 }
 
-std::pair<std::string, std::string_view> split_assignment(std::string_view text) {
-  const size_t equals = text.find('=');
-  if (equals == std::string_view::npos)
-    throw InputError("expected NAME=VALUE, got {}", quote(text));
-  return {lower(trim(text.substr(0, equals))), trim(text.substr(equals + 1))};
-}
-
 }  // namespace
 
 Rules::Rules(Switches switches, int pits)
@@ -76,12 +69,12 @@ Switches parse_switches(std::string_view text) {
   Switches switches;
   std::string seen;
   for (const std::string_view part : words(text, ",")) {
-    const auto assignment = split_assignment(part);
-    const std::string& name = assignment.first;
+    const Assignment assignment = split_assignment(part);
+    const std::string& name = assignment.key;
     const auto choose = [&](const std::vector<std::string>& names) {
       if (seen.find(name) != std::string::npos) throw InputError("{} is given twice", name);
       seen += name;
-      return in_context(name, [&] { return parse_choice(assignment.second, names); });
+      return in_context(name, [&] { return parse_choice(assignment.value, names); });
     };
     if (name == "capture") {
       switches.capture = static_cast<Capture>(choose(capture_names()));
@@ -112,9 +105,9 @@ bool is_clockwise(Switches switches) {
 Game parse_game(std::string_view text) {
   Game game;
   for (const std::string_view word : words(text)) {
-    const auto assignment = split_assignment(word);
-    const std::string& name = assignment.first;
-    const std::string_view value = assignment.second;
+    const Assignment assignment = split_assignment(word);
+    const std::string& name = assignment.key;
+    const std::string_view value = assignment.value;
     if (name == "rules") {
       game.rules = Rules(parse_switches(value), game.rules.pits());
     } else if (name == "pits") {

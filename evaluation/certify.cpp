@@ -5,8 +5,8 @@
 
 #include "evaluation/position_graph.h"
 #include "evaluation/suite_generator.h"
+#include "support/deadline.h"
 #include "support/interrupt.h"
-#include "support/stopwatch.h"
 
 namespace kalaha {
 namespace {
@@ -126,8 +126,7 @@ class Walk {
     pool_.run(static_cast<int>((turns.size() + kPerTask - 1) / kPerTask),
               [&](int task, int worker) {
                 throw_if_interrupted();
-                if (settings_.seconds > 0 && clock_.seconds() > settings_.seconds)
-                  throw OutOfBudget{"time"};
+                if (deadline_.has_passed()) throw OutOfBudget{"time"};
                 const size_t first = task * kPerTask;
                 agents_[worker]->choose(
                     std::span(turns).subspan(first, std::min(kPerTask, turns.size() - first)));
@@ -163,7 +162,7 @@ class Walk {
   const Player& player_;
   const CertifySettings& settings_;
   ThreadPool& pool_;
-  Stopwatch clock_;
+  Deadline deadline_ = Deadline(settings_.seconds);
   std::vector<std::unique_ptr<Agent>> agents_;
   PositionGraph graph_;
   std::array<std::vector<uint32_t>, 2 * kMaxStones + 1> open_;  ///< By the agent's store lead.

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "agents/solver.h"
+#include "agents/exact/solver.h"
 #include "env/game_record.h"
 #include "evaluation/suite.h"
 

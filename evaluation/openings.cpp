@@ -5,7 +5,7 @@
 #include <numeric>
 #include <unordered_set>
 
-#include "agents/baselines.h"
+#include "agents/baselines/baselines.h"
 #include "support/interrupt.h"
 #include "support/numbers.h"
 #include "support/text.h"
@@ -59,10 +59,8 @@ std::vector<GameRecord> balanced_openings(const Game& game, int count, Random ra
       random_openings(game, kBalancedMoves, kCandidatesPerBalanced * count, random);
   std::vector<double> imbalance(candidates.size());
   pool.run(static_cast<int>(candidates.size()), [&](int i, int /*worker*/) {
-    Random unused;
     const Position position = replay(game.rules, candidates[i]).back().position;
-    imbalance[i] = std::abs(
-        make_minimax(game.rules, {kBalanceDepth})->analyze(position, unused).value.value_or(0));
+    imbalance[i] = std::abs(minimax_values(game.rules, position, kBalanceDepth).value.value_or(0));
   });
   std::vector<size_t> order(candidates.size());
   std::iota(order.begin(), order.end(), 0);

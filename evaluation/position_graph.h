@@ -26,7 +26,7 @@ class PositionGraph {
   /// With `by_pits`, positions that differ only in their stores share a node.
   PositionGraph(uint64_t memory, bool by_pits)
       : nodes_(std::clamp<uint64_t>(memory / kBytesPerNode, 1, UINT32_MAX / 4)),
-        seen_(by_pits ? kPitBytes : ~Side{0}) {}
+        by_pits_(by_pits) {}
 
   uint32_t size() const { return size_; }
   bool is_full() const { return size_ == nodes_.size(); }
@@ -51,9 +51,7 @@ class PositionGraph {
   }
 
  private:
-  Position key(Position position) const {
-    return {position.own & seen_, position.opponent & seen_};
-  }
+  Position key(Position position) const { return by_pits_ ? position.without_stores() : position; }
 
   uint32_t& slot_for(const Table& table) {
     const Position wanted = key(table.position);
@@ -74,7 +72,7 @@ class PositionGraph {
   }
 
   ZeroedArray<Node> nodes_;
-  Side seen_;
+  bool by_pits_;
   uint32_t size_ = 0;
   std::vector<uint32_t> slots_;  ///< Open addressing: a node's number plus one, or 0.
 };

@@ -56,8 +56,10 @@ Matrix inverse_information(const std::vector<Evidence>& evidence, const Vector& 
     add_link(information, match.pairing, match.pairs * expected * (1 - expected));
   }
   Matrix inverse = Matrix::Zero(free + 1, free + 1);
-  inverse.topLeftCorner(free, free) =
-      information.topLeftCorner(free, free).ldlt().solve(Matrix::Identity(free, free));
+  const Eigen::LDLT<Matrix> factors(information.topLeftCorner(free, free));
+  // Column by column, since Eigen's kernels for whole matrices take long to compile.
+  for (Eigen::Index i = 0; i < free; ++i)
+    inverse.col(i).head(free) = factors.solve(Vector::Unit(free, i));
   return inverse;
 }
 
@@ -124,13 +126,14 @@ std::vector<Rating> rate_players(int players, const std::vector<Match>& matches)
   }
   const Vector strengths = fit(players, evidence);
   const Matrix inverse = inverse_information(evidence, strengths);
-  const Matrix covariance = inverse * gradient_variance(matches, evidence, strengths) * inverse;
+  const Matrix spread = gradient_variance(matches, evidence, strengths);
 
   const int anchor = players - 1;
   std::vector<Rating> ratings(players, anchored);
   for (int player = 0; player < anchor; ++player) {
     const double elo = kEloPerLogit * strengths[player];
-    const double margin = kEloPerLogit * kZ95 * std::sqrt(covariance(player, player));
+    const Vector influence = inverse.col(player);
+    const double margin = kEloPerLogit * kZ95 * std::sqrt(influence.dot(spread * influence));
     ratings[player] = {elo, elo - margin, elo + margin};
     if (!held(player, anchor)) ratings[player].low.reset();
     if (!held(anchor, player)) ratings[player].high.reset();

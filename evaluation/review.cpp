@@ -1,6 +1,6 @@
 #include "evaluation/review.h"
 
-#include "agents/baselines.h"
+#include "agents/baselines/baselines.h"
 
 namespace kalaha {
 namespace {
@@ -8,8 +8,7 @@ namespace {
 constexpr int kEstimateDepth = 12;
 
 ReviewedMove estimate(const Rules& rules, const Table& before, int pit) {
-  Random unused;
-  const Analysis view = make_minimax(rules, {kEstimateDepth})->analyze(before.position, unused);
+  const Analysis view = minimax_values(rules, before.position, kEstimateDepth);
   return {
       before, pit, view.move, int(view.move_values[pit].value_or(0)), int(view.value.value_or(0)),
       false};

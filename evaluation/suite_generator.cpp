@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "agents/baselines.h"
+#include "agents/baselines/baselines.h"
 #include "support/interrupt.h"
 
 namespace kalaha {

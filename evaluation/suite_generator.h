@@ -1,7 +1,7 @@
 // Makes suites: positions from noisy minimax games in which the choice of move decides the result.
 #pragma once
 
-#include "agents/solver.h"
+#include "agents/exact/solver.h"
 #include "evaluation/suite.h"
 
 namespace kalaha {

@@ -2,9 +2,9 @@
 
 #include "evaluation/match.h"
 #include "evaluation/openings.h"
+#include "support/config/settings.h"
 #include "support/machine.h"
 #include "support/numbers.h"
-#include "support/settings.h"
 #include "support/text.h"
 
 namespace kalaha {
@@ -74,12 +74,18 @@ std::string tournament_reference() {
   return settings_of(plan).to_markdown();
 }
 
-std::vector<AgentSpec> entrants_of(const TournamentPlan& plan) {
+std::vector<AgentSpec> entrants_of(const TournamentPlan& plan, ListCheckpoints checkpoints_in) {
   std::vector<AgentSpec> entrants;
   for (const AgentSpec& named : parse_agents(plan.agents)) {
-    const std::vector<AgentSpec> specs =
-        plan.all_checkpoints ? checkpoints_of(named) : std::vector{named};
-    entrants.insert(entrants.end(), specs.begin(), specs.end());
+    const bool expands = plan.all_checkpoints && named.kind == AgentKind::kModel;
+    const std::vector<Path> checkpoints =
+        expands ? checkpoints_in(named.path) : std::vector<Path>();
+    if (checkpoints.empty()) entrants.push_back(named);
+    for (const Path& checkpoint : checkpoints) {
+      AgentSpec& entrant = entrants.emplace_back(named);
+      entrant.model = std::make_shared<Model>(load_model(checkpoint));
+      entrant.label = fmt::format("{}@{}", named.label, entrant.model->games);
+    }
   }
   make_labels_distinct(entrants);
   if (entrants.size() < 2 || entrants.size() > kMaxEntrants) {

@@ -30,7 +30,10 @@ TournamentPlan parse_tournament(std::string_view bytes, const std::string& file_
 /// The table of the file's keys, in Markdown.
 std::string tournament_reference();
 
+/// The earlier models of the run at a path, oldest first; none if that is no run.
+using ListCheckpoints = std::vector<Path> (*)(const Path& run);
+
 /// The plan's agents, with run folders expanded if it asks for that, and no two labels alike.
-std::vector<AgentSpec> entrants_of(const TournamentPlan& plan);
+std::vector<AgentSpec> entrants_of(const TournamentPlan& plan, ListCheckpoints checkpoints_in);
 
 }  // namespace kalaha

@@ -1,10 +1,10 @@
-kalaha_library(kalaha_models
-  float_network.cpp game_page.cpp integer_network.cpp model.cpp onnx.cpp quantise.cpp shape.cpp)
+kalaha_library(kalaha_models *.cpp inference/*.cpp export/*.cpp pretrained/*.cpp)
 target_link_libraries(kalaha_models
   PUBLIC kalaha_env
   PRIVATE hwy::hwy $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-set_source_files_properties(float_network.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
-kalaha_vector_code(integer_network.cpp)
+kalaha_alone(inference/*.cpp)
+set_source_files_properties(inference/float_network.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+kalaha_vector_code(inference/integer_network.cpp)
 
 file(GLOB pretrained CONFIGURE_DEPENDS pretrained/*.safetensors)
 kalaha_embed(models/pretrained_files.h pretrained_files ${pretrained})

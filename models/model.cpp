@@ -6,9 +6,9 @@
 #include <cstring>
 #include <span>
 
-#include "models/pretrained_files.h"
+#include "models/weights.h"
+#include "support/formats/tensor_file.h"
 #include "support/numbers.h"
-#include "support/tensor_file.h"
 #include "support/text.h"
 
 namespace kalaha {
@@ -81,8 +81,9 @@ Model with_stones(const Model& model, int stones, const std::vector<int>& more_s
 std::vector<float> folded_embedding(const Model& model) {
   const Encoder encoder(model.game, model.shape);
   const int width = model.shape.width;
-  const float* const slopes = &model.weights[encoder.rows() * width];
-  std::vector<float> table(model.weights.data(), slopes);
+  const Weights weights = weights_of(model);
+  const std::span<const float> slopes = weights.slope.numbers;
+  std::vector<float> table = weights.table.copy();
   for (int input = 0; input < encoder.inputs(); ++input) {
     for (int row = encoder.first_row(input); row < encoder.first_row(input + 1); ++row) {
       const float factor = encoder.slope_factor(input, row - encoder.first_row(input));
@@ -105,10 +106,7 @@ std::string serialize(const Model& model) {
     const auto weights = std::span(model.weights).subspan(parameter.offset, parameter.size());
     file.tensors[parameter.name] = {"F32", stored_shape(parameter), bytes_of(weights)};
   }
-  std::string header;
-  std::string bytes;
-  for (const std::string_view part : serialize(file, kModelFormat, header)) bytes += part;
-  return bytes;
+  return serialize(file, kModelFormat);
 }
 
 Model parse_model(std::string_view bytes) {
@@ -140,21 +138,6 @@ Model load_model(const Path& path) {
   const Path file = is_folder(path) ? path / kModelFileName : path;
   const std::string bytes = read_file(file, kMaxModelBytes);
   return in_context("cannot use the model " + show(file), [&] { return parse_model(bytes); });
-}
-
-std::optional<Model> pretrained_model(const Rules& rules) {
-  for (const auto& [name, bytes] : pretrained_files()) {
-    if (Path(name).stem() != to_string(rules.switches())) continue;
-    if (Model model = parse_model(bytes); model.game.rules == rules) return model;
-  }
-  return std::nullopt;
-}
-
-Model require_pretrained_model(const Game& game) {
-  std::optional<Model> model = pretrained_model(game.rules);
-  if (!model)
-    throw InputError("no pretrained model ships for {}; `kalaha train` makes one", to_string(game));
-  return std::move(*model);
 }
 
 }  // namespace kalaha

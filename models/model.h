@@ -42,7 +42,13 @@ Model load_model(const Path& path);
 
 /// The model that ships inside the program for these rules, if there is one.
 std::optional<Model> pretrained_model(const Rules& rules);
-/// The same, but throws InputError if there is none.
+
+class NoPretrainedModel : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// The same, but throws NoPretrainedModel if there is none.
 Model require_pretrained_model(const Game& game);
 
 }  // namespace kalaha

@@ -24,6 +24,17 @@ inline std::vector<std::string> value_kind_names() { return {"margin", "outcome"
 
 /// An outcome network counts a win as this many stones, so one search and one loss serve both.
 constexpr float kWinWorth = 8;
+
+/// All of a position that such a network sees, and so the key for a cache of its predictions.
+constexpr Position seen_by_network(ValueKind kind, Position position) {
+  return kind == ValueKind::kMargin ? position.without_stores() : position;
+}
+
+/// The most that a position can be worth to either player.
+constexpr float value_limit(ValueKind kind, Position position) {
+  return kind == ValueKind::kMargin ? static_cast<float>(position.stones_in_play()) : kWinWorth;
+}
+
 /// Stones for each unit of the value head's output.
 constexpr float kValueScale = 4;
 /// An input's value is multiplied by this before it meets its slope.
@@ -120,7 +131,7 @@ struct Parameter {
 };
 
 /// In order: the embedding's table and slope; each block's in.weight, in.bias and out.weight; the
-/// head's weight and bias.
+/// head's weight and bias. models/weights.h gives the same parts by name.
 std::vector<Parameter> parameters_of(const Game& game, const NetworkShape& shape);
 size_t count_weights(const Game& game, const NetworkShape& shape);
 

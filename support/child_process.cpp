@@ -6,14 +6,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 #include <csignal>
 #include <mutex>
 
-#include "support/interrupt.h"
-#include "support/stopwatch.h"
+#include "support/error.h"
 
 #ifdef __APPLE__
 extern char** environ;
@@ -21,8 +18,6 @@ extern char** environ;
 
 namespace kalaha {
 namespace {
-
-constexpr size_t kLongestLine = 4096;
 
 void open_pipe(Descriptor& reader, Descriptor& writer) {
   std::array<int, 2> ends{};
@@ -32,14 +27,16 @@ void open_pipe(Descriptor& reader, Descriptor& writer) {
   writer = Descriptor(ends[1]);
 }
 
-bool wait_until_readable(const Descriptor& pipe, double seconds) {
-  pollfd watch = {pipe.get(), POLLIN, 0};
-  return poll(&watch, 1, static_cast<int>(std::ceil(std::clamp(seconds, 0.0, 0.05) * 1000))) > 0;
+/// A program that ends closes its output.
+void wait_a_moment_for(const Descriptor& output) {
+  pollfd watch = {output.get(), POLLIN, 0};
+  poll(&watch, 1, 50);
 }
 
 }  // namespace
 
-ChildProcess::ChildProcess(const Path& program) {
+ChildProcess::ChildProcess(const Path& program)
+    : lines_([this] { return read_when_ready(output_.get(), deadline_); }) {
   // Otherwise one thread's child could inherit another's pipe before it is marked close-on-exec.
   static std::mutex one_at_a_time;
   const std::scoped_lock lock(one_at_a_time);
@@ -67,7 +64,7 @@ ChildProcess::ChildProcess(const Path& program) {
 
 ChildProcess::~ChildProcess() {
   input_ = Descriptor();
-  wait_until_readable(output_, 1);
+  wait_a_moment_for(output_);
   kill(-pid_, SIGKILL);
   kill(pid_, SIGKILL);
   while (waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {
@@ -75,26 +72,21 @@ ChildProcess::~ChildProcess() {
 }
 
 std::string ChildProcess::ask(const std::string& line, double seconds) {
-  const Stopwatch clock;
+  deadline_ = Deadline(seconds);
   const std::string message = line + "\n";
   if (write(input_.get(), message.data(), message.size()) != std::ssize(message)) {
     throw RunError("does not read its input");
   }
-  while (unread_.find('\n') == std::string::npos) {
-    throw_if_interrupted();
-    if (unread_.size() > kLongestLine) throw RunError("printed a line without end");
-    if (!wait_until_readable(output_, seconds - clock.seconds())) {
-      if (clock.seconds() >= seconds) throw RunError("timed out");
-      continue;
-    }
-    std::array<char, 512> buffer{};
-    const ssize_t count = read(output_.get(), buffer.data(), buffer.size());
-    if (count == 0) throw RunError("crashed or exited");
-    if (count > 0) unread_.append(buffer.data(), static_cast<size_t>(count));
+  try {
+    const std::optional<std::string> answer = lines_.next();
+    if (!answer) throw RunError("crashed or exited");
+    if (answer->size() > kMaxLineBytes) throw RunError("printed a line without end");
+    return *answer;
+  } catch (const OutOfTime&) {
+    throw RunError("timed out");
+  } catch (const InputError& error) {
+    throw RunError("printed text that cannot be read: {}", error.what());
   }
-  std::string answer = unread_.substr(0, unread_.find('\n'));
-  unread_.erase(0, answer.size() + 1);
-  return answer;
 }
 
 }  // namespace kalaha

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "support/files.h"
+#include "support/line_reader.h"
 
 namespace kalaha {
 
@@ -27,7 +28,8 @@ class ChildProcess {
   Descriptor input_;
   Descriptor input_reader_;  ///< Kept open, so that writing to a dead child raises no SIGPIPE.
   Descriptor output_;
-  std::string unread_;
+  Deadline deadline_;  ///< For the answer that is awaited.
+  LineReader lines_;
 };
 
 }  // namespace kalaha

@@ -153,7 +153,7 @@ void check_output_path(const Path& path, bool may_replace) {
     throw InputError("{} is a folder or a device; name a file", quote(path.string()));
   }
   if (path_exists(path) && !may_replace) {
-    throw InputError("{} already exists; add --force to replace it", show(path));
+    throw FileExists("{} already exists", show(path));
   }
   if (access(folder_of(path).c_str(), W_OK) != 0) {
     const std::string reason = system_reason();

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "support/error.h"
+
 namespace kalaha {
 
 using Path = std::filesystem::path;
@@ -16,6 +18,14 @@ using Path = std::filesystem::path;
 template <class Items>
 std::string_view bytes_of(const Items& items) {
   return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(*items.data())};
+}
+
+/// The reverse of `bytes_of`. Bytes after the last whole item are left out.
+template <class T>
+std::vector<T> items_of(std::string_view bytes) {
+  std::vector<T> items(bytes.size() / sizeof(T));
+  bytes.copy(reinterpret_cast<char*>(items.data()), items.size() * sizeof(T));
+  return items;
 }
 
 /// Owns a file descriptor.
@@ -61,7 +71,12 @@ void rename_durably(const Path& from, const Path& to);
 /// Deletes what killed writers left in `folder`. The caller must hold the folder's lock.
 void remove_partial_files(const Path& folder);
 
-/// Throws InputError unless a new file can be written at `path` without losing another.
+class FileExists : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// Throws InputError unless a new file can be written at `path`; FileExists if that would lose one.
 void check_output_path(const Path& path, bool may_replace);
 
 /// Takes the exclusive lock on a folder, which lasts until the descriptor closes or the process

@@ -35,8 +35,9 @@ template <class Parse>
 auto in_context(std::string_view context, Parse parse) {
   try {
     return parse();
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", context, error.what());
+  } catch (InputError& error) {
+    error = InputError("{}: {}", context, error.what());  // In place, so that it keeps its type.
+    throw;
   }
 }
 

@@ -42,6 +42,20 @@ class Random {
     return radius * std::cos(2 * std::numbers::pi_v<float> * uniform());
   }
 
+  /// Of scale 1, by the method of Marsaglia and Tsang (2000).
+  double gamma(double shape) {
+    if (shape < 1) {
+      const double boost = std::pow(double{uniform()}, 1 / shape);
+      return boost * gamma(shape + 1);
+    }
+    const double d = shape - 1.0 / 3;
+    while (true) {
+      const double x = normal();
+      const double v = std::pow(1 + x / std::sqrt(9 * d), 3);
+      if (v > 0 && std::log(uniform()) < x * x / 2 + d - d * v + d * std::log(v)) return d * v;
+    }
+  }
+
  private:
   static constexpr uint64_t kStep = 0x9e3779b97f4a7c15;
   uint64_t state_ = 0;

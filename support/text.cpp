@@ -4,38 +4,11 @@
 #include <cstdint>
 #include <numeric>
 
+#include "support/encoding.h"
 #include "support/error.h"
 
 namespace kalaha {
 namespace {
-
-void append_utf8(std::string& out, uint32_t code) {
-  if (code < 0x80) {
-    out += static_cast<char>(code);
-    return;
-  }
-  const int more = 1 + int(code >= 0x800) + int(code >= 0x10000);
-  out += static_cast<char>((0xff80U >> more) | (code >> (6 * more)));
-  for (int i = more - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3f));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](size_t at) {
-    const uint32_t first = static_cast<uint8_t>(bytes[at]);
-    const uint32_t second = static_cast<uint8_t>(bytes[at + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string out;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    uint32_t code = unit(at);
-    if (code >> 10 == 0x36 && at + 3 < bytes.size() && unit(at + 2) >> 10 == 0x37) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10) + (unit(at) & 0x3ff);
-    }
-    append_utf8(out, code);
-  }
-  return out;
-}
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string out;
@@ -50,16 +23,9 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 size_t printable_length(std::string_view text) {
   const auto lead = static_cast<uint8_t>(text[0]);
   if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-  const size_t length = 2 + size_t(lead >= 0xe0) + size_t(lead >= 0xf0);
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return 0;
-  uint32_t code = lead & (0x7fU >> length);
-  for (size_t i = 1; i < length; ++i) {
-    if ((text[i] & 0xc0) != 0x80) return 0;
-    code = code << 6 | (text[i] & 0x3f);
-  }
-  const size_t shortest = 2 + size_t(code >= 0x800) + size_t(code >= 0x10000);
-  const bool valid = length == shortest && code <= 0x10ffff && code >> 11 != 0x1b;
-  return valid && code >= 0xa0 ? length : 0;
+  const size_t length = character_length(text.substr(0, 4));
+  const bool is_control = length == 2 && text < "\xc2\xa0";
+  return is_control ? 0 : length;
 }
 
 size_t edit_distance(std::string_view a, std::string_view b) {
@@ -78,12 +44,10 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string decode_text(std::string_view bytes) {
-  const bool pair = bytes.size() >= 2;
-  const bool big = bytes.starts_with("\xfe\xff") || (pair && bytes[0] == 0 && bytes[1] != 0);
-  const bool little = bytes.starts_with("\xff\xfe") || (pair && bytes[0] != 0 && bytes[1] == 0);
-  std::string text = big || little ? from_utf16(bytes, big) : std::string(bytes);
-  text = replace_all(text, "\xef\xbb\xbf", "");
+std::string decode_text(std::string_view bytes) { return plain_text(to_utf8(bytes)); }
+
+std::string plain_text(std::string_view utf8) {
+  std::string text = replace_all(utf8, "\xef\xbb\xbf", "");
   text = replace_all(text, "\xc2\xa0", " ");
   text = replace_all(text, "\xe2\x88\x92", "-");
   text = replace_all(text, "\r\n", "\n");
@@ -123,6 +87,12 @@ std::vector<std::string_view> words(std::string_view text, std::string_view sepa
   std::vector<std::string_view> parts = split(text, separators);
   std::erase(parts, std::string_view());
   return parts;
+}
+
+Assignment split_assignment(std::string_view text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string_view::npos) throw InputError("expected KEY=VALUE, got {}", quote(text));
+  return {lower(trim(text.substr(0, equals))), trim(text.substr(equals + 1))};
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {

@@ -7,8 +7,10 @@
 
 namespace kalaha {
 
-/// UTF-8 with '\n' line ends, from UTF-8 or UTF-16 with any line ends and byte-order mark.
-/// No-break spaces become spaces and the typographic minus a hyphen.
+/// With '\n' line ends and no byte-order mark. No-break spaces become spaces, and the typographic
+/// minus a hyphen.
+std::string plain_text(std::string_view utf8);
+/// `plain_text` of a file's bytes. Throws InputError as `to_utf8` does.
 std::string decode_text(std::string_view bytes);
 
 std::string_view trim(std::string_view text);
@@ -20,6 +22,13 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 /// As `split`, without the empty parts.
 std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t");
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+struct Assignment {
+  std::string key;  ///< In lower case.
+  std::string_view value;
+};
+/// Reads `KEY=VALUE`, and trims both. Throws InputError if there is no `=`.
+Assignment split_assignment(std::string_view text);
 
 /// `text` as valid UTF-8 with its control characters spelt out, so it cannot steer a terminal.
 std::string printable(std::string_view text);

@@ -1,10 +1,14 @@
 # One program for each source folder, so that ctest can run them side by side.
 function(kalaha_tests folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
-  add_executable(${folder}_tests ${sources})
-  target_link_libraries(${folder}_tests PRIVATE kalaha_test_helpers GTest::gtest_main ${ARGN})
-  set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+  get_filename_component(name ${folder} NAME)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  if(NOT name STREQUAL "torch")
+    list(FILTER sources EXCLUDE REGEX "/training/torch/[^/]*$")
+  endif()
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE kalaha_test_helpers GTest::gtest_main ${ARGN})
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endfunction()
 
 include(GoogleTest)
@@ -18,7 +22,7 @@ target_compile_definitions(kalaha_test_helpers PRIVATE KALAHA_SOURCE_DIR="${PROJ
 foreach(folder support env models agents evaluation training)
   kalaha_tests(${folder})
 endforeach()
-target_link_libraries(agents_tests PRIVATE kalaha_play)
+target_link_libraries(agents_tests PRIVATE kalaha_play Eigen3::Eigen)
 
 add_library(kalaha_fuzz_readers STATIC fuzz/readers.cpp)
 target_link_libraries(kalaha_fuzz_readers PUBLIC kalaha_training nlohmann_json::nlohmann_json)
@@ -35,11 +39,13 @@ target_compile_definitions(kalaha_test_program PRIVATE KALAHA_PROGRAM="$<TARGET_
 add_dependencies(kalaha_test_program kalaha)
 kalaha_tests(cli kalaha_test_program)
 if(Torch_FOUND)
-  kalaha_tests(learner kalaha_test_program kalaha_learner)
+  kalaha_tests(training/torch kalaha_test_program kalaha_learner)
 endif()
 
-# The tests that start threads and need no LibTorch, as one program for ThreadSanitizer.
+# The tests that start threads and need no LibTorch, as one program for ThreadSanitizer. That build is
+# for any processor, so the signatures come along.
 add_executable(threaded_tests EXCLUDE_FROM_ALL
-  support/system_test.cpp agents/solver_test.cpp evaluation/match_test.cpp
-  evaluation/truth_test.cpp training/sharing_test.cpp training/trainer_test.cpp)
+  support/system_test.cpp agents/exact/solver_test.cpp agents/search/signature_test.cpp
+  evaluation/match_test.cpp
+  evaluation/truth_test.cpp training/cluster/sharing_test.cpp training/trainer_test.cpp)
 target_link_libraries(threaded_tests PRIVATE kalaha_test_helpers GTest::gtest_main)

@@ -1,8 +1,7 @@
 kalaha_library(kalaha_training
-  benchmark.cpp checkpoint.cpp config.cpp journal.cpp memory_check.cpp metrics.cpp monitor.cpp
-  report.cpp round.cpp run_folder.cpp run_state.cpp self_play.cpp sharing.cpp tensorboard.cpp
-  trainer.cpp weak_spots.cpp)
-target_link_libraries(kalaha_training PUBLIC kalaha_evaluation PRIVATE nlohmann_json::nlohmann_json)
+  *.cpp cluster/round_report.cpp cluster/sharing.cpp reporting/*.cpp starts/*.cpp storage/*.cpp)
+kalaha_alone(self_play.cpp reporting/benchmark.cpp)
+target_link_libraries(kalaha_training PUBLIC kalaha_evaluation nlohmann_json::nlohmann_json)
 
 # The scripts are joined in this order, so each comes after those that it imports.
 set(page report/report.html report/report.css dom.js report/series.js report/chart.js
@@ -11,7 +10,7 @@ list(TRANSFORM page PREPEND ${PROJECT_SOURCE_DIR}/web/)
 kalaha_embed(training/web_files.h web_files ${page})
 
 if(Torch_FOUND)
-  kalaha_library(kalaha_learner mpi_cluster.cpp torch_learner.cpp torch_network.cpp)
+  kalaha_library(kalaha_learner cluster/mpi_cluster.cpp torch/*.cpp)
   target_link_libraries(kalaha_learner PUBLIC kalaha_training PRIVATE ${TORCH_LIBRARIES})
   # The official download brings the headers of its own version of fmt, but no library for them.
   target_compile_definitions(kalaha_learner PRIVATE FMT_HEADER_ONLY)

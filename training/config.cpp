@@ -3,11 +3,12 @@
 #include <fmt/ranges.h>
 
 #include "agents/agent_spec.h"
+#include "agents/search/searches.h"
 #include "evaluation/match.h"
 #include "evaluation/suite.h"
+#include "support/config/settings.h"
 #include "support/machine.h"
 #include "support/numbers.h"
-#include "support/settings.h"
 #include "support/text.h"
 
 namespace kalaha {
@@ -59,6 +60,12 @@ Field suite_field(std::string& suite) {
   return or_word("none", suite, scalar_field("auto, a path", set, [&suite] { return suite; }));
 }
 
+Field search_field(std::string& name) {
+  return choice_field(
+      search_names(), [&name](size_t index) { name = search_names()[index]; },
+      [&name] { return parse_choice(name, search_names()); });
+}
+
 Settings settings_of(Config& c) {
   SearchSettings& search = c.selfplay.search;
   return Settings({
@@ -95,19 +102,35 @@ Settings settings_of(Config& c) {
        or_word("none", c.initial_model, text_field(c.initial_model, "a path")),
        "A model, checkpoint or run folder whose weights the run starts from.", kFixed},
 
+      {"selfplay.search", "tuned", search_field(search.name), "The search that self-play uses."},
       {"selfplay.simulations", "16", integer_field(search.simulations, 1, 100'000),
-       "Simulations a move."},
+       "Simulations a move. one-ply has one for each legal move instead."},
       {"selfplay.considered_moves", "6", integer_field(search.considered_moves, 2, kMaxPits),
-       "Moves sampled at the root for sequential halving."},
+       "tuned and gumbel: how many of the root's moves enter sequential halving."},
       {"selfplay.logits_per_stone", "1", real_field(search.logits_per_stone, 0.01, 100),
-       "How much one stone of value shifts the improved policy."},
+       "tuned: how much one stone of value shifts the improved policy."},
+      {"selfplay.backup", "best", choice_field(search.backs_up_mean, {"best", "mean"}),
+       "tuned: whether a node's value is that of its best child, or the mean over its visits."},
+      {"selfplay.c_visit", "50", real_field(search.c_visit, 0, kLargestSearchConstant),
+       "gumbel: sigma(q) is (c_visit + the most visits) * c_scale * q."},
+      {"selfplay.c_scale", "0.1", real_field(search.c_scale, 0, kLargestSearchConstant),
+       "gumbel: see c_visit."},
+      {"selfplay.c_puct", "1.5", real_field(search.c_puct, 0, kLargestSearchConstant),
+       "puct: the weight of the prior beside the values."},
+      {"selfplay.dirichlet_alpha", "1", real_field(search.dirichlet_alpha, 0.03, 100),
+       "puct: the smaller it is, the more the root's noise favours one move."},
+      {"selfplay.dirichlet_share", "0.25", real_field(search.dirichlet_share, 0, 1),
+       "puct: the share of the root's prior that is noise."},
+      {"selfplay.temperature_moves", "30", integer_field(search.temperature_moves, 0, 1000),
+       "puct: a game's first moves are drawn by their visits. Later ones are the most visited."},
       {"selfplay.evaluator", "auto",
        choice_field(c.selfplay.evaluator, {"auto", "integer", "libtorch"}),
        "What runs the network in self-play. auto is libtorch on a GPU, and otherwise integer."},
-      {"selfplay.backup", "best", choice_field(search.back_up, {"best", "mean"}),
-       "A node's value: that of its best child, or the mean over its visits."},
+      {"selfplay.value_target", "search",
+       choice_field(c.selfplay.value_target, {"search", "result"}),
+       "TD(lambda) over the searches' values, or the game's result, as in AlphaZero."},
       {"selfplay.lambda", "0.92", real_field(c.selfplay.lambda, 0, 1),
-       "TD(lambda) for value targets: 0 trusts this move's search, 1 the rest of the game."},
+       "For value_target: search. 0 trusts this move's search, and 1 the rest of the game."},
       {"selfplay.opening_moves", "14", integer_field(c.selfplay.opening_moves, 0, 100),
        "Each game starts after 0 to this many random moves."},
       {"selfplay.random_moves", "0.06", real_field(c.selfplay.random_moves, 0, 1),
@@ -150,7 +173,11 @@ Settings settings_of(Config& c) {
        list_field(c.evaluation.opponents, "list of agents"), "The baselines to play against."},
       {"evaluation.games", "100", integer_field(c.evaluation.games, 2, kMaxMatchGames),
        "Games against each baseline."},
-      {"evaluation.simulations", "64", integer_field(c.evaluation.simulations, 0, kMaxSimulations),
+      {"evaluation.search", "tuned", search_field(c.evaluation.search.name),
+       "The search in evaluation. It does not follow selfplay.search, so recipes are judged "
+       "alike."},
+      {"evaluation.simulations", "64",
+       integer_field(c.evaluation.search.simulations, 0, kMaxSimulations),
        "Simulations a move in evaluation."},
       {"evaluation.suite", "auto", suite_field(c.evaluation.suite),
        "Solved positions for the blunder rate, never learned from. auto solves a small set."},

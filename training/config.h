@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "agents/gumbel_search.h"
+#include "agents/search/search.h"
 #include "models/shape.h"
 
 namespace kalaha {
@@ -12,6 +12,7 @@ namespace kalaha {
 enum class Device : uint8_t { kAuto, kCpu, kCuda };
 enum class Evaluator : uint8_t { kAuto, kInteger, kLibTorch };
 enum class Optimizer : uint8_t { kMuon, kAdamW };
+enum class ValueTarget : uint8_t { kSearch, kResult };
 
 /// 0 stands for no limit.
 struct Limits {
@@ -23,6 +24,7 @@ struct Limits {
 struct SelfPlayConfig {
   SearchSettings search;
   Evaluator evaluator = Evaluator::kAuto;
+  ValueTarget value_target = ValueTarget::kSearch;
   double lambda = 0;
   int opening_moves = 0;
   double random_moves = 0;
@@ -48,7 +50,7 @@ struct EvaluationConfig {
   int64_t every = 0;  ///< Games; 0 for auto.
   std::vector<std::string> opponents;
   int games = 0;
-  int simulations = 0;
+  SearchSettings search;
   std::string suite;  ///< `auto`, a path, or empty for none.
 };
 

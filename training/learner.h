@@ -8,7 +8,7 @@
 
 #include "models/network.h"
 #include "support/thread_pool.h"
-#include "training/cluster.h"
+#include "training/cluster/cluster.h"
 #include "training/config.h"
 #include "training/replay.h"
 
@@ -41,6 +41,16 @@ struct Losses {
     return *this;
   }
 };
+
+/// Throws RunError if learning has diverged.
+inline void check_finite(const LearnerState& learned, const Losses& losses) {
+  const auto is_finite = [](float weight) { return std::isfinite(weight); };
+  if (!std::isfinite(losses.policy + losses.value) ||
+      !std::all_of(learned.model.weights.begin(), learned.model.weights.end(), is_finite)) {
+    throw RunError("the loss became NaN or infinite by step {}; try a lower learner.learning_rate",
+                   learned.steps);
+  }
+}
 
 /// Keeps nothing between calls, so a checkpoint of the state is all that a resume needs.
 class Learner {

@@ -1,8 +1,7 @@
 // What the learner learns from: the latest positions of self-play, with their targets.
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -18,8 +17,18 @@ struct Sample {
   Position position;
   std::array<uint16_t, kMaxPits> policy;
   int16_t value;
+
+  static Sample of(Position position, const std::array<float, kMaxPits>& policy) {
+    Sample sample = {position, {}, 0};
+    for (int pit = 0; pit < kMaxPits; ++pit)
+      sample.policy[pit] = static_cast<uint16_t>(std::lrint(policy[pit] / kPolicyUnit));
+    return sample;
+  }
+  Sample with_value(float stones) const {
+    const auto units = std::clamp<int64_t>(std::lrint(stones / kValueUnit), INT16_MIN, INT16_MAX);
+    return {position, policy, static_cast<int16_t>(units)};
+  }
 };
-static_assert(sizeof(Sample) == 32);
 
 /// A ring: once it is full, a new sample replaces the oldest.
 class Replay {
@@ -31,7 +40,6 @@ class Replay {
   }
 
   std::span<const Sample> samples() const { return samples_; }
-
   int64_t window() const { return window_; }
   int64_t added() const { return added_; }
 

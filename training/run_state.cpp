@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "training/starts/new_game.h"
 #include "training/streams.h"
 
 namespace kalaha {
@@ -51,6 +52,38 @@ double learning_rate(const RunState& state, int64_t step) {
   const LearnerConfig& learner = state.config.learner;
   const double warmth = double(step - state.progress.origin.steps + 1) / (learner.warmup_steps + 1);
   return learner.learning_rate * std::min(warmth, 1.0) * (1 - schedule_fraction(state));
+}
+
+std::vector<double> rates_for_round(const RunState& state) {
+  std::vector<double> rates(
+      static_cast<size_t>(state.progress.samples_owed / state.config.learner.batch_size));
+  for (int64_t i = 0; i < std::ssize(rates); ++i)
+    rates[i] = learning_rate(state, state.learner.steps + i);
+  return rates;
+}
+
+static bool plays_in_libtorch(const Config& config, const Learner& learner) {
+  return config.selfplay.evaluator == Evaluator::kLibTorch ||
+         (config.selfplay.evaluator == Evaluator::kAuto && learner.is_on_gpu());
+}
+
+std::shared_ptr<const Network> self_play_network(const RunState& state, const Learner& learner) {
+  const Model& model = state.learner.model;
+  return plays_in_libtorch(state.config, learner) ? learner.evaluator(model)
+                                                  : integer_network(model);
+}
+
+std::vector<Shard> shards_of(const RunState& state, const Learner& learner, int threads) {
+  const int64_t count = std::ssize(state.games);
+  // LibTorch wants the largest batches that still give each thread one.
+  const int64_t size =
+      plays_in_libtorch(state.config, learner) ? (count - 1) / threads + 1 : kGamesPerShard;
+  std::vector<Shard> shards;
+  for (int64_t first = 0; first < count; first += size) {
+    const auto games = state.games.begin();
+    shards.push_back({{games + first, games + std::min(first + size, count)}});
+  }
+  return shards;
 }
 
 }  // namespace kalaha

@@ -73,5 +73,12 @@ double schedule_fraction(const RunState& state);
 bool limit_reached(const RunState& state);
 /// For the learner's step number `step`, counted from 0.
 double learning_rate(const RunState& state, int64_t step);
+/// One for each step that the games so far have earned and the learner has not yet taken.
+std::vector<double> rates_for_round(const RunState& state);
+
+/// The latest weights, in the back end that `selfplay.evaluator` names.
+std::shared_ptr<const Network> self_play_network(const RunState& state, const Learner& learner);
+/// Copies of the games in flight, in the batches that suit that back end.
+std::vector<Shard> shards_of(const RunState& state, const Learner& learner, int threads);
 
 }  // namespace kalaha

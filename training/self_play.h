@@ -1,13 +1,12 @@
 // Self-play: the network's games against itself, turned into samples.
 #pragma once
 
-#include <span>
-#include <vector>
-
-#include "training/config.h"
+#include "agents/search/search.h"
 #include "training/replay.h"
 
 namespace kalaha {
+
+struct Config;
 
 /// Games that one thread plays in lockstep, which makes this the network's batch size.
 constexpr int kGamesPerShard = 32;
@@ -20,7 +19,6 @@ struct Step {
   uint8_t explored;  ///< 1 if the move was not the search's favourite.
   uint16_t unused = 0;
 };
-static_assert(sizeof(Step) == 40);
 
 struct GameInFlight {
   struct Head {
@@ -28,10 +26,11 @@ struct GameInFlight {
     Random random;
     int32_t seat = 0;   ///< Of the player to move.
     int32_t plies = 0;  ///< The random opening included.
-  };
-  static_assert(sizeof(Head) == 32);
 
-  Head head;
+    void advance(Position after, Next next) {
+      *this = {after, random, seat ^ int(next == Next::kTurn), plies + 1};
+    }
+  } head;
   std::vector<Step> steps;
 };
 
@@ -41,17 +40,17 @@ struct FinishedGame {
   int first_player_margin;
 };
 
-/// A game after its random opening, or now and then from one of `weak_spots`.
-GameInFlight new_game(const Config& config, std::span<const GameInFlight::Head> weak_spots,
-                      Random random);
+struct Shard {
+  std::vector<GameInFlight> games;
+  std::vector<FinishedGame> finished = {};
+  int64_t simulations = 0;
+};
 
-/// Makes `selfplay.moves_per_round` moves in each game. One that ends is returned and replaced.
-std::vector<FinishedGame> play_shard(const Config& config,
-                                     std::span<const GameInFlight::Head> weak_spots,
-                                     GumbelSearch& search, std::span<GameInFlight> games);
+/// Makes `selfplay.moves_per_round` moves in each game. A new game replaces one that ends.
+void play_shard(const Config& config, std::span<const GameInFlight::Head> weak_spots,
+                Search& search, Shard& shard);
 
-/// TD(λ) targets for a finished game: a blend of each move's search value with what followed. The
-/// blend is cut at an exploratory move, since what followed it says nothing about best play.
-std::vector<Sample> samples_of(std::span<const Step> steps, float lambda);
+/// AlphaZero's value targets: what each position's mover really went on to win.
+std::vector<Sample> result_targets(std::span<const Step> steps);
 
 }  // namespace kalaha

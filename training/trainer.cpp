@@ -1,14 +1,13 @@
 #include "training/trainer.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "support/interrupt.h"
 #include "support/machine.h"
-#include "training/memory_check.h"
+#include "training/cluster/sharing.h"
 #include "training/round.h"
-#include "training/sharing.h"
-#include "training/weak_spots.h"
+#include "training/starts/weak_spots.h"
+#include "training/storage/memory_check.h"
 
 namespace kalaha {
 
@@ -84,7 +83,10 @@ bool Trainer::run(const Watch& watch) {
   try {
     if (folder_) prepare_suite();
     if (state_.progress.finished) return true;
-    train_to_the_limit(watch);
+    ThreadPool pool(threads());
+    since_checkpoint_.restart();
+    train_in_rounds(state_, *learner_, cluster_, pool, [&] { return between_rounds(watch, pool); });
+    state_.progress.finished = true;
   } catch (const Interrupted&) {
     // A round or an evaluation that was cut off left no trace, and a resume does it again.
     update_clock();
@@ -94,40 +96,31 @@ bool Trainer::run(const Watch& watch) {
   return state_.progress.finished;
 }
 
-void Trainer::train_to_the_limit(const Watch& watch) {
-  RoundRunner rounds(*learner_, cluster_, threads());
-  Stopwatch since_checkpoint;
-  while (true) {
-    update_clock();
-    const bool at_limit = limit_reached(state_);
-    if (journal_ && (at_limit || log_is_due(state_))) log(at_limit || evaluation_is_due(state_));
-    const Orders orders =
-        agree_on({state_.progress.seconds, at_limit,
-                  since_checkpoint.seconds() >= state_.config.checkpoint_seconds, stop_requested});
-    state_.progress.seconds = orders.seconds;
-    if (orders.finish) break;
-    if (orders.stop) throw Interrupted();
-    if (orders.save) {
-      save();
-      since_checkpoint.restart();
-    }
-    watch(latest_);
-    refresh_weak_spots(state_, rounds.pool());
-    rounds.run(state_);
+bool Trainer::between_rounds(const Watch& watch, ThreadPool& pool) {
+  update_clock();
+  const bool at_limit = limit_reached(state_);
+  if (journal_ && (at_limit || log_is_due(state_))) log(at_limit || evaluation_is_due(state_));
+  const Orders orders =
+      agree_on({state_.progress.seconds, at_limit,
+                since_checkpoint_.seconds() >= state_.config.checkpoint_seconds, stop_requested});
+  state_.progress.seconds = orders.seconds;
+  if (orders.finish) return false;
+  if (orders.stop) throw Interrupted();
+  if (orders.save) {
+    save();
+    since_checkpoint_.restart();
   }
-  state_.progress.finished = true;
+  watch(latest_);
+  refresh_weak_spots(state_, pool);
+  return true;
 }
 
 /// The first rank's clock counts, and any rank's signal.
 Trainer::Orders Trainer::agree_on(Orders own) {
-  const std::vector<std::string> all =
-      cluster_.all_gather(std::string(bytes_of(std::span(&own, 1))));
-  std::vector<Orders> orders(all.size());
-  for (size_t rank = 0; rank < all.size(); ++rank) {
-    std::memcpy(&orders[rank], all[rank].data(), sizeof(Orders));
-    orders[0].stop |= orders[rank].stop;
-  }
-  return orders[0];
+  const std::vector<Orders> all = cluster_.one_from_each(own);
+  Orders orders = all[0];
+  orders.stop = std::ranges::any_of(all, &Orders::stop);
+  return orders;
 }
 
 void Trainer::save() {

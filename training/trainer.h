@@ -1,13 +1,13 @@
-// The training loop: play and learn, evaluate, save.
+// All that a run does around its rounds: it starts or resumes, evaluates, and saves.
 #pragma once
 
 #include <functional>
 #include <memory>
 
 #include "support/stopwatch.h"
-#include "training/journal.h"
-#include "training/monitor.h"
-#include "training/run_folder.h"
+#include "training/reporting/journal.h"
+#include "training/reporting/monitor.h"
+#include "training/storage/run_folder.h"
 
 namespace kalaha {
 
@@ -52,7 +52,8 @@ class Trainer {
   };
 
   void prepare_suite();
-  void train_to_the_limit(const Watch& watch);
+  /// Returns whether there is to be another.
+  bool between_rounds(const Watch& watch, ThreadPool& pool);
   Orders agree_on(Orders own);
   void save();
   void log(bool with_evaluation);
@@ -60,6 +61,7 @@ class Trainer {
   void update_clock() { state_.progress.seconds = seconds_before_ + clock_.seconds(); }
 
   Stopwatch clock_;
+  Stopwatch since_checkpoint_;
   RunState state_;
   double seconds_before_;
   Notify warn_;

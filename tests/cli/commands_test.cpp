@@ -37,6 +37,44 @@ TEST_F(Program, BadInputGetsOneLineAndStatusTwo) {
   expect_refusal({"report", "."}, "not a run folder");
 }
 
+TEST_F(Program, AnErrorOfTheLibraryGetsAdviceInTermsOfFlags) {
+  expect_refusal({"analyze", "1,2,3,4"}, "--pits 1");
+  expect_refusal({"solve", "--table", "30"}, "raise --memory");
+  expect_refusal({"eval", "pretrained", "--pits", "3"}, "kalaha train");
+}
+
+TEST_F(Program, AnalyzeShowsPriorsVisitsAndTheExpectedLine) {
+  const Json alone = run({"analyze", "--agent", "pretrained:0", "--json"}).json();
+  for (const std::string search : {"tuned", "gumbel", "puct"}) {
+    const Json answer =
+        run({"analyze", "--agent", "pretrained:200,search=" + search, "--json"}).json();
+    int visits = 0;
+    for (size_t i = 0; i < 6; ++i) {
+      visits += answer["moves"][i]["visits"].get<int>();
+      EXPECT_NEAR(answer["moves"][i]["prior"].get<double>(),
+                  alone["moves"][i]["probability"].get<double>(), 1e-4);
+    }
+    EXPECT_EQ(visits, 200);
+    EXPECT_TRUE(answer["line"].size() > 2 && answer["line"][0] == answer["move"]);
+    EXPECT_TRUE(answer["outcome"].is_null());
+  }
+  const std::string text = run({"analyze"}).out;
+  for (const char* part : {"prior", "visits", "It expects: 3 6 |"})
+    EXPECT_TRUE(contains(text, part));
+  const Json greedy = run({"analyze", "--agent", "greedy", "--json"}).json()["moves"][0];
+  EXPECT_TRUE(greedy.at("prior").is_null() && greedy.at("visits").is_null());
+}
+
+TEST_F(Program, AnOutcomeNetworkGivesAnOutcomeAndNoMargin) {
+  here.write("model.safetensors", serialize(noisy_model({}, {16, 1, ValueKind::kOutcome})));
+  const Json won =
+      run({"analyze", "0,0,0,0,0,1,30,3,0,0,0,0,0,14", "--agent", ".", "--json"}).json();
+  EXPECT_TRUE(won["outcome"] == 1 && won["value"].is_null());
+  const Json lost =
+      run({"analyze", "0,0,0,0,0,1,4,3,0,0,0,0,0,40", "--agent", ".", "--json"}).json();
+  EXPECT_TRUE(lost["outcome"] == -1 && lost["moves"][0]["outcome"] == -1);
+}
+
 TEST_F(Program, ExportNeverOverwritesUnlessForced) {
   const std::string model = serialize(noisy_model({}));
   here.write("model.safetensors", model);

@@ -18,7 +18,7 @@ TEST(Notation, APositionMayBeTypedInManyWays) {
 
 TEST(Notation, ABadPositionIsRefusedWithItsCause) {
   const Rules rules({}, 2);
-  EXPECT_TRUE(refuses([&] { parse_position(rules, "1,2,3,4"); }, {"6 numbers", "--pits 1"}));
+  EXPECT_TRUE(refuses([&] { parse_position(rules, "1,2,3,4"); }, {"6 numbers"}));
   EXPECT_TRUE(refuses([&] { parse_position(rules, "1,-2,3,4,5,6"); }, {"number 2", "'-2'"}));
   EXPECT_TRUE(refuses([&] { parse_position(rules, "99,99,99,4,5,6"); }, {"168", "312"}));
 }

@@ -99,9 +99,9 @@ TEST(OutsideProgram, TheExampleInTheDocsPlaysWholeGames) {
 }
 
 TEST(TournamentFile, TheShippedOneIsValidAndMistakesAreAllReported) {
-  EXPECT_GE(
-      entrants_of(parse_tournament(contents(source_file("configs/tournament.yaml")), "t")).size(),
-      3U);
+  const TournamentPlan plan =
+      parse_tournament(contents(source_file("configs/tournament.yaml")), "t");
+  EXPECT_GE(entrants_of(plan, [](const Path& /*run*/) { return std::vector<Path>(); }).size(), 3U);
   EXPECT_TRUE(refuses(
       [] { parse_tournament("agents: [greedy, minmax]\ngame: {pits: 9}\ngams: 1,000\n", "t"); },
       {"t:1: agents", "t:2: game.pits", "t:3", "nearest is game"}));

@@ -62,7 +62,7 @@ TEST_F(Truth, ACertificateAgreesWithTryingEveryGameWithOrWithoutATable) {
     const auto table = std::make_shared<EndgameTable>(game.rules, 14, pool, TableSource());
     for (const Player& player :
          {player_named("minimax:5", game),
-          network_player("", integer_network(noisy_model(game, {16, 1})), {8}, table)}) {
+          network_player("", {integer_network(noisy_model(game, {16, 1})), {8}, table})}) {
       for (const int seat : {0, 1}) {
         const Certificate certificate = certify(game, player, {seat}, pool);
         ASSERT_EQ(certificate.worst,

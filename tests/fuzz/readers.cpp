@@ -7,7 +7,7 @@
 #include "env/notation.h"
 #include "evaluation/openings.h"
 #include "evaluation/suite.h"
-#include "support/tensor_file.h"
+#include "support/formats/tensor_file.h"
 #include "training/config.h"
 
 namespace kalaha {

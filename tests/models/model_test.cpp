@@ -3,7 +3,7 @@
 #include <set>
 
 #include "models/network.h"
-#include "support/tensor_file.h"
+#include "support/formats/tensor_file.h"
 #include "tests/helpers.h"
 
 namespace kalaha {

@@ -38,9 +38,9 @@ class Mpi(InFolder):
     def model(self, run):
         return (self.folder / run / "model.safetensors").read_bytes()
 
-    def signalled(self, run, rank, number, **environment):
+    def signalled(self, run, rank, number, config=("small.yaml",), **environment):
         """Starts two ranks, signals one after a few checkpoints, and gives the status and the messages."""
-        command = [*MPIRUN, "-n", "2", *NOTE_PID, KALAHA, "train", "small.yaml", "--out", run]
+        command = [*MPIRUN, "-n", "2", *NOTE_PID, KALAHA, "train", *config, "--out", run]
         options = {"cwd": self.folder, "env": self.environment | environment, "stdin": subprocess.DEVNULL}
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options) as job:
             while job.poll() is None and len(list((self.folder / run).glob("checkpoints/round-*"))) < 3:
@@ -71,6 +71,16 @@ class Mpi(InFolder):
             self.assertNotEqual(self.model(f"killed-{rank}"), self.model("unbroken"))
             self.train(2, "--resume", f"killed-{rank}")
             self.assertEqual(self.model(f"killed-{rank}"), self.model("unbroken"))
+
+    def test_each_recipe_resumes_to_the_model_of_its_unbroken_run(self):
+        small = "game.pits=4 game.stones=3 threads=1 stop.games=12000 checkpoint.every=50ms network.width=32"
+        small += " selfplay.parallel_games=128 learner.batch_size=256 learner.window=20000 evaluation.games=2"
+        for recipe in ("alphazero", "gumbel", "td"):
+            config = (recipe, *(word for setting in small.split() for word in ("--set", setting)))
+            self.assertEqual(self.train(2, *config, "--out", f"whole-{recipe}")["exchange"]["rounds_out_of_step"], 0)
+            self.assertNotEqual(self.signalled(f"killed-{recipe}", 1, signal.SIGKILL, config)[0], 0)
+            self.train(2, "--resume", f"killed-{recipe}")
+            self.assertEqual(self.model(f"killed-{recipe}"), self.model(f"whole-{recipe}"))
 
     def test_a_request_to_stop_one_rank_saves_for_all_and_other_counts_go_on(self):
         status, messages = self.signalled("stopped", 1, signal.SIGTERM)

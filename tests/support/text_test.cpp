@@ -1,6 +1,6 @@
 #include "support/text.h"
 
-#include "support/checksum.h"
+#include "support/formats/checksum.h"
 #include "support/numbers.h"
 #include "tests/helpers.h"
 

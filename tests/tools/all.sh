@@ -55,8 +55,9 @@ wait "$web_tests" || web_status=$?
 cat "$build/web-tests.log"
 ((web_status == 0)) || die "the web tests failed"
 
-step "The threaded code under ThreadSanitizer"
-configure "$build/thread" -DKALAHA_SANITIZE=thread -DKALAHA_TRAINING=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O1
+step "The threaded code under ThreadSanitizer, and the signatures in a build for any processor"
+configure "$build/thread" -DKALAHA_SANITIZE=thread -DKALAHA_TRAINING=OFF -DKALAHA_NATIVE=OFF \
+  -DCMAKE_CXX_FLAGS_RELEASE=-O1
 compile "$build/thread" threaded_tests
 # Older sanitizer runtimes cannot cope with the address randomisation of newer kernels.
 fixed_addresses=()
@@ -65,15 +66,17 @@ ${fixed_addresses[@]+"${fixed_addresses[@]}"} "$build/thread/threaded_tests" --g
   --gtest_filter='-*Reference*:*KnownValues*:*KnownOutcome*:*ReallyBeats*:*Balanced*:*Shipped*'
 
 step "clang-tidy"
-mkdir -p "$build/tidy" # For the compile commands without the one option that only GCC has.
-sed 's/ -fno-tree-coalesce-vars//' "$build/compile_commands.json" >"$build/tidy/compile_commands.json"
+# It needs a compile command for each file, and without the one option that only GCC has.
+rm -rf "$build/tidy"
+configure "$build/tidy" -DKALAHA_UNITY=OFF
+sed -i.gcc 's/ -fno-tree-coalesce-vars//' "$build/tidy/compile_commands.json"
 tidy=("${tools:+$tools/bin/}clang-tidy" -p "$build/tidy" --quiet --extra-arg=-Wno-unknown-warning-option)
 unchecked='^$'
 if [[ -n $prefix ]]; then
   tidy+=("--extra-arg=-isystem$prefix/include")
 else
-  unchecked=torch_
-  say "SKIPPED: training/torch_*.cpp, as clang-tidy cannot parse Debian's LibTorch headers"
+  unchecked=^training/torch/
+  say "SKIPPED: training/torch/, as clang-tidy cannot parse Debian's LibTorch headers"
 fi
 sources '*.cpp' | grep -v "$unchecked" | xargs -n 1 -P "$(cores)" "${tidy[@]}" 2>&1 |
   { grep -v 'warnings\? generated' || true; }

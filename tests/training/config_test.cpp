@@ -1,9 +1,9 @@
 #include "training/config.h"
 
 #include "evaluation/tournament_plan.h"
-#include "support/yaml_tree.h"
+#include "support/config/yaml_tree.h"
 #include "tests/helpers.h"
-#include "training/memory_check.h"
+#include "training/storage/memory_check.h"
 
 namespace kalaha {
 namespace {
@@ -23,7 +23,7 @@ TEST(Config, AMisspeltKeyNamesTheFileTheLineAndTheNearestKey) {
                          {"c.yaml:3", "'selfplay.simulatons'", "selfplay.simulations"}));
   EXPECT_TRUE(is_refused("lerner: {reuse: 1}", {"nearest is learner"}));
   EXPECT_TRUE(is_refused("pits: 4", {"game.pits"}));
-  EXPECT_TRUE(refuses([] { read("", {"sead=1"}); }, {"--set", "seed"}));
+  EXPECT_TRUE(refuses([] { read("", {"sead=1"}); }, {"override", "seed"}));
 }
 
 TEST(Config, AKeyGivenTwiceNamesBothLines) {
@@ -100,6 +100,18 @@ TEST(Config, OneThatNeedsTooMuchMemoryIsRefusedWithItsCause) {
   check_memory(read(""), uint64_t{1} << 30);
   EXPECT_TRUE(refuses([] { check_memory(read("learner: {window: 1e9}"), uint64_t{8} << 30); },
                       {"8.0 GB", "learner.window"}));
+}
+
+TEST(Config, TheShippedRecipesDifferInTheirSearchAndAreJudgedAlike) {
+  const Config quick = read(contents(source_file("configs/quick.yaml")));
+  for (const auto& [name, search] :
+       {std::pair{"alphazero", "puct"}, {"gumbel", "gumbel"}, {"td", "one-ply"}}) {
+    const Config recipe = read(contents(source_file(fmt::format("configs/{}.yaml", name))));
+    EXPECT_EQ(recipe.selfplay.search.name, search);
+    EXPECT_EQ(recipe.stop, quick.stop);
+    EXPECT_EQ(recipe.evaluation.search.name, "tuned");
+    EXPECT_EQ(recipe.evaluation.opponents, quick.evaluation.opponents);
+  }
 }
 
 TEST(Config, TheShippedOnesAreValid) {

@@ -1,12 +1,12 @@
 #include "training/trainer.h"
 
 #include <cmath>
-#include <set>
 
 #include "support/interrupt.h"
 #include "tests/helpers.h"
 #include "tests/training/fake_learner.h"
-#include "training/checkpoint.h"
+#include "training/starts/new_game.h"
+#include "training/storage/checkpoint.h"
 
 namespace kalaha {
 namespace {
@@ -44,18 +44,6 @@ class Training : public testing::Test {
   std::string warnings;
   Notify warn = [this](const std::string& text) { warnings += text; };
 };
-
-TEST(ValueTargets, BlendSearchAndOutcomeAndAreCutAtExploration) {
-  const auto step = [](int value, float reward, Next next, bool explored) {
-    return Step{{{}, {}, int16_t(value * 128)}, reward, next, uint8_t(explored)};
-  };
-  const std::vector<Step> steps = {step(0, 1, Next::kTurn, false), step(7, 9, Next::kTurn, true),
-                                   step(2, 1, Next::kAgain, false), step(3, 5, Next::kOver, false)};
-  std::vector<float> targets;
-  for (const Sample& sample : samples_of(steps, 0.5F))
-    targets.push_back(float(sample.value) * Sample::kValueUnit);
-  EXPECT_EQ(targets, (std::vector<float>{-3, 7, 3.5, 4}));
-}
 
 TEST_F(Training, NeitherSelfPlayThreadsNorEvaluationChangeWhatIsLearnedButTheSeedDoes) {
   start("a");
@@ -176,15 +164,6 @@ TEST_F(Training, GamesStartWhereACertificateFindsFailuresAndThatResumesExactly) 
   const Position start = new_game(state.config, state.weak_spots, Random(1)).head.position;
   EXPECT_TRUE(std::ranges::any_of(state.weak_spots,
                                   [&](const auto& spot) { return spot.position == start; }));
-}
-
-TEST(SelfPlay, StartsGamesWithEachStoneCountThatTheNetworkLearns) {
-  std::set<int> totals;
-  for (const GameInFlight& game :
-       initial_state(parse_config("game: {more_stones: [6, 3]}", "")).games) {
-    totals.insert(game.head.position.total_stones());
-  }
-  EXPECT_EQ(totals, (std::set{36, 48, 72}));
 }
 
 }  // namespace

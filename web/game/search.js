@@ -1,4 +1,4 @@
-// Alpha-beta over the network's values, deepening until the time is up, as agents/deep_search.cpp
+// Alpha-beta over the network's values, deepening until the time is up, as agents/search/alpha_beta.cpp
 // does. A move that the network dislikes is searched less deeply.
 import { legalMoves, play, stonesInPlay, storeLead } from "./rules.js";
 

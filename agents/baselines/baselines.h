@@ -1,0 +1,25 @@
+// The players that need no network.
+#pragma once
+
+#include "agents/agent.h"
+#include "support/files.h"
+
+namespace kalaha {
+
+constexpr int kMaxMinimaxDepth = 64;
+
+std::unique_ptr<Agent> make_random();
+/// Takes the most stones at once; of equal moves, one that moves again, then the one nearest home.
+std::unique_ptr<Agent> make_greedy(const Rules& rules);
+/// Alpha-beta on the store difference. The work is a depth in sowings.
+std::unique_ptr<Agent> make_minimax(const Rules& rules, Budget budget);
+/// What its `analyze` gives at this depth, without the work of finding the line.
+Analysis minimax_values(const Rules& rules, Position position, int depth);
+/// UCT with random playouts. The work is a number of playouts.
+std::unique_ptr<Agent> make_mcts(const Rules& rules, Budget budget);
+/// The user's program, which reads a position a line and prints a pit number a line.
+std::unique_ptr<Agent> make_external(const Rules& rules, const Path& program, double seconds);
+/// `agent`, except that with probability `slip` a move is random.
+std::unique_ptr<Agent> make_fallible(std::unique_ptr<Agent> agent, double slip);
+
+}  // namespace kalaha

@@ -1,0 +1,10 @@
+// The solver as a player.
+#pragma once
+
+#include "agents/exact/solver.h"
+
+namespace kalaha {
+
+std::unique_ptr<Agent> make_perfect(std::shared_ptr<Solver> solver);
+
+}  // namespace kalaha

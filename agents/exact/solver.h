@@ -1,0 +1,93 @@
+// The exact solver: MTD(f) over null-window searches, an endgame table and a transposition table.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "agents/agent.h"
+#include "agents/exact/bounds_table.h"
+#include "agents/exact/endgame_table.h"
+#include "support/deadline.h"
+
+namespace kalaha {
+
+constexpr uint64_t kDefaultMemoryBudget = uint64_t{1536} << 20;
+
+/// Exact final margins for the player to move.
+struct Solution {
+  int value = 0;
+  int move = kNoMove;  ///< Of the best moves, the one nearest the store.
+  std::array<std::optional<int>, kMaxPits> move_values{};
+};
+
+Analysis analysis_of(const Solution& solution);
+
+/// How far a solve has come.
+struct SolveProgress {
+  int pit;  ///< The move that the bounds are for, or kNoMove for the position itself.
+  int low;  ///< Bounds on the final margin.
+  int high;
+  uint64_t nodes;
+};
+
+struct SolveOptions {
+  bool best_only = false;      ///< Skip the values of the other moves.
+  ThreadPool* pool = nullptr;  ///< Threads to search with; null for the caller's alone.
+  /// Called often, on the caller's thread. It may throw to end the solve.
+  std::function<void(const SolveProgress&)> watch = nullptr;
+};
+
+/// A watcher that throws OutOfTime once `seconds` have passed from now; with 0, never.
+std::function<void(const SolveProgress&)> stop_after(double seconds);
+
+/// Any number of threads may solve positions with one solver at the same time.
+class Solver {
+ public:
+  /// `memory` is the budget for both tables together. `hardest` is the most stones in play that
+  /// will be asked about; a small game does not take the whole budget.
+  Solver(std::shared_ptr<const EndgameTable> table, uint64_t memory, int hardest);
+
+  const Rules& rules() const { return table_->rules(); }
+  const EndgameTable& table() const { return *table_; }
+  uint64_t nodes() const { return nodes_; }
+
+  Solution solve(Position position, const SolveOptions& options = {});
+  /// The mover's result (1, 0 or -1) after `pit`, which is much less work than the margin.
+  int result_after(Position position, int pit, const SolveOptions& options = {});
+
+ private:
+  class Question;
+
+  std::shared_ptr<const EndgameTable> table_;
+  BoundsTable known_;
+  std::atomic<uint64_t> nodes_{0};
+};
+
+/// The table size at which building it and searching `stones_in_play` above it cost about the same,
+/// held to half of `memory`.
+int suitable_table_stones(const Rules& rules, int stones_in_play, uint64_t memory);
+
+/// What exact play may use.
+struct SolverResources {
+  ThreadPool* pool = nullptr;  ///< Builds the table.
+  uint64_t memory = kDefaultMemoryBudget;
+  std::optional<int> table_stones;  ///< Chosen to suit the work if left out.
+  TableSource source;
+};
+
+class OverMemoryBudget : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// Throws OverMemoryBudget if the table does not fit.
+std::shared_ptr<const EndgameTable> make_table(const Rules& rules, int stones,
+                                               const SolverResources& resources);
+/// A solver for positions with up to `hardest` stones in play.
+std::shared_ptr<Solver> make_solver(const Rules& rules, int hardest,
+                                    const SolverResources& resources);
+
+}  // namespace kalaha

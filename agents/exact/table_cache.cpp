@@ -1,0 +1,78 @@
+#include "agents/exact/table_cache.h"
+
+#include <fcntl.h>
+
+#include <chrono>
+#include <thread>
+
+#include "support/formats/checksum.h"
+#include "support/interrupt.h"
+
+namespace kalaha {
+
+constexpr int kTableFormat = 1;
+
+TableCache::TableCache(const Rules& rules, const Path& cache, Notify warn)
+    : rules_(rules), warn_(std::move(warn)), writable_(!cache.empty()) {
+  if (cache.empty()) return;
+  folder_ = cache / "tables" / fmt::format("{}-{}", to_string(rules.switches()), rules.pits());
+}
+
+Path TableCache::file(int stones) const { return folder_ / fmt::format("{:03}.table", stones); }
+
+std::string TableCache::header(int stones, std::span<const char> level) const {
+  return fmt::format("kalaha-table {} rules={} pits={} stones={} crc32c={:08x}\n", kTableFormat,
+                     to_string(rules_.switches()), rules_.pits(), stones, crc32c(bytes_of(level)));
+}
+
+bool TableCache::load(int stones, std::span<char> level) const {
+  if (folder_.empty()) return false;
+  const Descriptor input(open(file(stones).c_str(), O_RDONLY | O_CLOEXEC));
+  std::string stored = header(stones, {});
+  char excess = 0;
+  try {
+    return input.is_open() && read_into(input, stored) == stored.size() &&
+           read_into(input, level) == level.size() && read_into(input, {&excess, 1}) == 0 &&
+           stored == header(stones, level);
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+Descriptor TableCache::wait_for_lock() const {
+  make_folders(folder_);
+  while (true) {
+    if (Descriptor lock = try_lock_folder(folder_); lock.is_open()) return lock;
+    throw_if_interrupted();
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+void TableCache::try_writing(const std::function<void()>& write) {
+  if (!writable_) return;
+  try {
+    write();
+  } catch (const RunError& error) {
+    writable_ = false;
+    warn_(fmt::format("the endgame table will not be cached: {}", error.what()));
+  }
+}
+
+void TableCache::load_or_build(int stones, std::span<char> level,
+                               const std::function<void()>& build) {
+  throw_if_interrupted();
+  if (load(stones, level)) return;
+  Descriptor lock;
+  try_writing([&] { lock = wait_for_lock(); });
+  if (lock.is_open() && load(stones, level)) return;
+  if (!folder_.empty() && path_exists(file(stones))) {
+    warn_(fmt::format("{} is damaged or for other rules; rebuilding it", show(file(stones))));
+  }
+  build();
+  try_writing([&] {
+    remove_partial_files(folder_);
+    write_atomically(file(stones), {header(stones, level), bytes_of(level)});
+  });
+}
+
+}  // namespace kalaha

@@ -1,0 +1,161 @@
+// Monte Carlo tree search with a network, as Gumbel and PUCT share it.
+#pragma once
+
+#include <Eigen/Core>
+
+#include "agents/search/search.h"
+#include "support/interrupt.h"
+
+namespace kalaha {
+
+/// A number for each pit, padded to eight. Arithmetic works on all of them at once.
+using Scores = Eigen::Array<double, 8, 1>;
+
+/// The floor, which no float can tell from 0, keeps out of the slow subnormal range.
+inline Scores softmax(const Scores& logits) {
+  const Scores weights = (logits - logits.maxCoeff()).max(-200).exp();
+  return weights / weights.sum();
+}
+
+/// Values are for the player to move here.
+struct Node {
+  Position position;
+  Node* parent = nullptr;  ///< With the next three: the move that leads here.
+  int pit = kNoMove;
+  Next next = Next::kAgain;
+  float reward = 0;
+  double value = 0;  ///< v, from the network. It stays 0 where the game is over.
+  PerPit<Node*> children = {};
+  Scores logits = Scores::Constant(-HUGE_VAL);  ///< Which an empty pit keeps.
+  Scores prior = Scores::Zero();                ///< P(a)
+  Scores visits = Scores::Zero();               ///< N(a)
+  Scores total = Scores::Zero();                ///< W(a): the sum of what those visits found.
+
+  Scores q() const { return total / visits.max(1); }
+  /// The mean over this node's visits, of which the network's value is the first.
+  double mean_value() const { return (value + total.sum()) / (1 + visits.sum()); }
+
+  void receive(const Prediction& prediction) {
+    for (int move = 0; move < kMaxPits; ++move)
+      logits[move] = stones_in(position.own, move) > 0 ? prediction.logits[move] : -HUGE_VAL;
+    prior = softmax(logits);
+    value = prediction.value;
+  }
+
+  /// The legal move with the greatest score; of equals, the first pit.
+  int argmax(const Scores& scores) const {
+    const Scores legal = (logits > -HUGE_VAL).select(scores, -HUGE_VAL);
+    const double greatest = legal.maxCoeff();
+    unsigned best = 0;
+    for (int move = 0; move < 8; ++move) best |= unsigned{legal[move] == greatest} << move;
+    return std::countr_zero(best);
+  }
+};
+
+/// A `Method`, made for each root, says which move to `select` in a node, and at the end gives the
+/// `move` to play and the `policy` to learn. All trees take each step together.
+template <class Method>
+class TreeSearch final : public Search {
+ public:
+  explicit TreeSearch(SearchParts parts) : parts_(std::move(parts)) {}
+
+  void search(std::span<const Root> roots, std::span<SearchResult> results) override {
+    walks_.clear();
+    nodes_.clear();
+    nodes_.reserve(roots.size() * size_t(parts_.settings.simulations + 1));  // So no node moves.
+    for (const Root& root : roots) nodes_.push_back({root.position});
+    evaluate(nodes_);
+    std::vector<Method> methods;
+    for (size_t i = 0; i < roots.size(); ++i) methods.emplace_back(parts_, roots[i], nodes_[i]);
+
+    for (int simulation = 0; simulation < parts_.settings.simulations; ++simulation) {
+      throw_if_interrupted();
+      const size_t old_nodes = nodes_.size();
+      for (size_t i = 0; i < roots.size(); ++i) walks_.push_back({&methods[i], &nodes_[i]});
+      leaves_.clear();
+      while (!walks_.empty()) descend();
+      evaluate(std::span(nodes_).subspan(old_nodes));
+      for (const Node* leaf : leaves_) ascend(leaf);
+    }
+
+    for (size_t i = 0; i < roots.size(); ++i) {
+      const Node& root = nodes_[i];
+      const Scores policy = methods[i].policy(root);
+      results[i] = {methods[i].move(root), root.argmax(policy), float(root.mean_value())};
+      for (const int pit : legal_moves(root.position)) {
+        results[i].policy[pit] = float(policy[pit]);
+        results[i].q[pit] = float(root.visits[pit] > 0 ? root.q()[pit] : root.value);
+        results[i].visits[pit] = int(root.visits[pit]);
+      }
+    }
+  }
+
+  std::vector<int> line(int root, int move) const override {
+    std::vector<int> pits = {move};
+    const Node* node = nodes_[root].children[move];
+    for (; node != nullptr && node->visits.sum() > 0; node = node->children[pits.back()])
+      pits.push_back(node->argmax(node->visits));
+    return pits;
+  }
+
+ private:
+  struct Walk {
+    const Method* method;
+    Node* node;
+    int pit = kNoMove;
+  };
+
+  /// Selection: each walk goes one move down. It ends at a new node, or where the game is over.
+  void descend() {
+    for (Walk& walk : walks_) walk.pit = walk.method->select(*walk.node);
+    size_t going_on = 0;
+    for (const auto [method, node, pit] : walks_) {
+      Node* const child = node->children[pit];
+      if (child != nullptr && child->next != Next::kOver) {
+        walks_[going_on++] = {method, child};
+      } else {
+        leaves_.push_back(child != nullptr ? child : expand(*node, pit));
+      }
+    }
+    walks_.resize(going_on);
+  }
+
+  Node* expand(Node& node, int pit) {
+    const auto [after, gain, captured, next] = play(parts_.network->rules(), node.position, pit);
+    const float worth = reward(parts_.network->value_kind(), gain, next, after.store_lead());
+    return node.children[pit] = &nodes_.emplace_back(Node{after, &node, pit, next, worth});
+  }
+
+  /// Evaluation: one batch for the new nodes of all trees.
+  void evaluate(std::span<Node> nodes) {
+    batch_.clear();
+    for (const Node& node : nodes) {
+      if (node.next != Next::kOver) batch_.push_back(node.position);
+    }
+    predictions_.resize(batch_.size());
+    parts_.network->evaluate(batch_, predictions_);
+    auto prediction = predictions_.begin();
+    for (Node& node : nodes) {
+      if (node.next != Next::kOver) node.receive(*prediction++);
+    }
+  }
+
+  /// Back-up: each move on the way to the leaf gets a visit, and the leaf's value as it looks
+  /// there.
+  static void ascend(const Node* node) {
+    for (double value = node->value; node->parent != nullptr; node = node->parent) {
+      value = back_up<double>(node->reward, node->next, value);
+      node->parent->total[node->pit] += value;
+      node->parent->visits[node->pit] += 1;
+    }
+  }
+
+  SearchParts parts_;
+  std::vector<Node> nodes_;  ///< The roots come first.
+  std::vector<Walk> walks_;
+  std::vector<const Node*> leaves_;
+  std::vector<Position> batch_;
+  std::vector<Prediction> predictions_;
+};
+
+}  // namespace kalaha

@@ -1,0 +1,98 @@
+#include "cli/analysis_view.h"
+
+#include "env/notation.h"
+#include "support/text.h"
+
+namespace kalaha {
+namespace {
+
+std::string value_text(std::optional<double> value) {
+  if (!value) return "-";
+  return *value == std::floor(*value) ? fmt::format("{:+}", std::lround(*value))
+                                      : fmt::format("{:+.2f}", *value);
+}
+
+std::string share_text(std::optional<double> share) {
+  return fmt::format("{:.1f}%", 100 * share.value_or(0));
+}
+
+/// Such as `3 6 | 2 | 5 1`, with a bar where the other player takes over.
+std::string line_text(const Rules& rules, Position position, const std::vector<int>& line) {
+  std::vector<std::string> parts;
+  Next next = Next::kAgain;
+  for (const int pit : line) {
+    if (next == Next::kTurn) parts.emplace_back("|");
+    parts.push_back(std::to_string(pit + 1));
+    const Outcome outcome = play(rules, position, pit);
+    position = outcome.after;
+    next = outcome.next;
+  }
+  return join(parts, " ");
+}
+
+}  // namespace
+
+Json analysis_json(const Rules& rules, Position position, const Analysis& analysis, Detail detail) {
+  Json moves = Json::array();
+  for (int pit = 0; pit < rules.pits(); ++pit) {
+    if (!legal_moves(position).contains(pit)) continue;
+    const Outcome outcome = play(rules, position, pit);
+    moves.push_back({{"pit", pit + 1},
+                     {"after", to_string(rules, outcome.after)},
+                     {"next", to_string(outcome.next)},
+                     {"value", json_number(analysis.move_values[pit])},
+                     {"probability", json_number(analysis.probabilities[pit])}});
+    if (detail == Detail::kValues) continue;
+    moves.back()["prior"] = json_number(analysis.priors[pit]);
+    moves.back()["visits"] = json_number(analysis.visits[pit]);
+    moves.back()["outcome"] = json_number(analysis.move_outcomes[pit]);
+  }
+  Json answer = {{"position", to_string(rules, position)},
+                 {"move", analysis.move == kNoMove ? Json() : Json(analysis.move + 1)},
+                 {"value", json_number(analysis.value)},
+                 {"moves", moves}};
+  if (detail == Detail::kValues) return answer;
+  answer["outcome"] = json_number(analysis.outcome);
+  answer["line"] = Json::array();
+  for (const int pit : analysis.line) answer["line"].push_back(pit + 1);
+  return answer;
+}
+
+void print_analysis(const Rules& rules, Position position, const Analysis& analysis) {
+  const int move = analysis.move;
+  print_line(fmt::format("{}: {}{}{}", to_string(rules, position),
+                         move == kNoMove ? "the game is over" : fmt::format("pit {}", move + 1),
+                         analysis.value ? ", value " + value_text(analysis.value) : "",
+                         analysis.outcome ? ", outcome " + value_text(analysis.outcome) : ""));
+  if (move == kNoMove) return;
+  std::vector<std::vector<std::string>> rows(legal_moves(position).size() + 1);
+  std::string alignment;
+  const auto column = [&](const char* heading, char side,
+                          const std::function<std::string(int)>& cell) {
+    alignment += side;
+    rows[0].emplace_back(heading);
+    for (int pit = 0, row = 1; pit < rules.pits(); ++pit) {
+      if (legal_moves(position).contains(pit)) rows[row++].push_back(cell(pit));
+    }
+  };
+  column("", 'l', [&](int pit) { return pit == move ? "*" : ""; });
+  column("pit", 'r', [](int pit) { return std::to_string(pit + 1); });
+  if (analysis.value || !analysis.outcome)
+    column("value", 'r', [&](int pit) { return value_text(analysis.move_values[pit]); });
+  if (analysis.outcome)
+    column("outcome", 'r', [&](int pit) { return value_text(analysis.move_outcomes[pit]); });
+  if (analysis.priors[move])
+    column("prior", 'r', [&](int pit) { return share_text(analysis.priors[pit]); });
+  if (analysis.visits[move])
+    column("visits", 'r',
+           [&](int pit) { return std::to_string(analysis.visits[pit].value_or(0)); });
+  if (analysis.probabilities[move])
+    column("probability", 'r', [&](int pit) { return share_text(analysis.probabilities[pit]); });
+  column("next", 'l', [&](int pit) { return to_string(play(rules, position, pit).next); });
+  column("after", 'l', [&](int pit) { return to_string(rules, play(rules, position, pit).after); });
+  print_table(rows, alignment);
+  if (analysis.line.size() > 1)
+    print_line("  It expects: " + line_text(rules, position, analysis.line));
+}
+
+}  // namespace kalaha

@@ -1,0 +1,177 @@
+#include "agents/player_factory.h"
+#include "cli/commands/commands.h"
+#include "cli/match_view.h"
+#include "env/notation.h"
+#include "evaluation/suite.h"
+#include "support/numbers.h"
+#include "support/text.h"
+
+namespace kalaha {
+namespace {
+
+constexpr int kDefaultGames = 200;
+constexpr int kDefaultSprtGames = 20'000;
+constexpr size_t kWorstShown = 5;
+
+Sprt parse_sprt_bounds(const std::string& text) {
+  const std::vector<std::string_view> parts = split(text, ",");
+  if (parts.size() != 2) throw InputError("expected two numbers such as 0,30, got {}", quote(text));
+  const Sprt sprt = {parse_real(parts[0], -500, 500), parse_real(parts[1], -500, 500)};
+  if (sprt.elo0 >= sprt.elo1) throw InputError("the first bound must be below the second");
+  return sprt;
+}
+
+Interval blunder_interval(const Errors& errors) {
+  return wilson_interval(errors.blunder_rate(), errors.positions);
+}
+
+Json errors_json(const Errors& errors) {
+  return {{"positions", errors.positions},
+          {"blunders", errors.blunders},
+          {"stones_lost", errors.stones_lost()},
+          {"blunder_rate", errors.blunder_rate()},
+          {"blunder_rate_low", json_number(blunder_interval(errors).low)},
+          {"blunder_rate_high", json_number(blunder_interval(errors).high)}};
+}
+
+std::span<const Mistake> worst_of(const SuiteScore& score) {
+  return std::span(score.blunders).first(std::min(kWorstShown, score.blunders.size()));
+}
+
+Json suite_json(const Rules& rules, const SuiteScore& score) {
+  Json object = errors_json(score.total);
+  object["phases"] = object["worst"] = Json::array();
+  for (const auto& [phase, errors] : score.by_phase) {
+    Json row = {{"fewest_stones", phase.fewest}, {"most_stones", phase.most}};
+    row.update(errors_json(errors));
+    object["phases"].push_back(row);
+  }
+  for (const Mistake& mistake : worst_of(score)) {
+    object["worst"].push_back({{"position", to_string(rules, mistake.solved.position)},
+                               {"move", mistake.move + 1},
+                               {"value", mistake.solved.values[mistake.move]},
+                               {"best_value", mistake.solved.best_value()}});
+  }
+  return object;
+}
+
+void print_suite(const Rules& rules, const SuiteScore& score) {
+  std::vector<std::vector<std::string>> rows = {
+      {"stones in play", "positions", "blunders", "rate", "95% interval", "stones lost a move"}};
+  const auto add_row = [&](const std::string& label, const Errors& errors) {
+    const Interval interval = blunder_interval(errors);
+    rows.push_back({label, with_commas(errors.positions), with_commas(errors.blunders),
+                    percent(errors.blunder_rate()),
+                    fmt::format("{} to {}", percent(interval.low), percent(interval.high)),
+                    fmt::format("{:.3f}", errors.stones_lost())});
+  };
+  for (const auto& [phase, errors] : score.by_phase)
+    add_row(fmt::format("{} to {}", phase.fewest, phase.most), errors);
+  add_row("all", score.total);
+  print_table(rows, "lrrrlr");
+  if (score.blunders.empty()) return;
+
+  print_line("\nThe worst blunders:");
+  rows = {{"position", "played", "its value", "best value"}};
+  for (const Mistake& mistake : worst_of(score)) {
+    rows.push_back({to_string(rules, mistake.solved.position),
+                    fmt::format("pit {}", mistake.move + 1),
+                    fmt::format("{:+}", mistake.solved.values[mistake.move]),
+                    fmt::format("{:+}", mistake.solved.best_value())});
+  }
+  print_table(rows, "llrr");
+}
+
+void report_sprt(const Sprt& sprt, const std::vector<Player>& players,
+                 const std::vector<Match>& matches, Json* list) {
+  for (size_t i = 0; i < matches.size(); ++i) {
+    const auto verdict = static_cast<size_t>(sprt.verdict(matches[i].results));
+    const double ratio = sprt.log_likelihood_ratio(matches[i].results);
+    if (list != nullptr) {
+      (*list)[i]["sprt"] = {
+          {"verdict", std::array{"undecided", "stronger", "not-stronger"}[verdict]},
+          {"llr", json_number(ratio)},
+          {"threshold", json_number(sprt.threshold())},
+          {"elo0", sprt.elo0},
+          {"elo1", sprt.elo1}};
+      continue;
+    }
+    print_line(
+        fmt::format("Sequential test: {} {} {} (log-likelihood ratio {:.2f}, limits ±{:.2f}; "
+                    "normalised Elo {} or {}).",
+                    players[0].name,
+                    std::array{"is not yet decided against", "is stronger than",
+                               "is not stronger than"}[verdict],
+                    players[i + 1].name, ratio, sprt.threshold(), sprt.elo0, sprt.elo1));
+  }
+}
+
+}  // namespace
+
+int run_eval(Invocation& call) {
+  std::string agent;
+  std::vector<std::string> names;
+  std::string suite_path;
+  MatchRequest request;
+  bool sequential = false;
+  bool force = false;
+  Arguments& arguments = call.arguments;
+  arguments.required("AGENT", agent,
+                     "A model, checkpoint or run folder, or a built-in agent such as minimax:6");
+  arguments.repeatable("--against", "AGENT", "An opponent (minimax at depths 2, 4, 6 and 8)",
+                       names);
+  arguments.option(
+      "--games", "N", "Games against each opponent (200; with --sprt, at most 20000)",
+      [&](const std::string& text) { request.games = parse_int(text, 1, kMaxMatchGames); });
+  arguments.option("--openings", "KIND",
+                   "random:N, balanced, start, or a file of positions (random:4)",
+                   [&](const std::string& text) { request.openings = parse_openings(text); });
+  arguments.flag("--sprt", sequential,
+                 "Stop as soon as it is clear whether the agent is the stronger");
+  arguments.option("--sprt-bounds", "A,B",
+                   "The two normalised Elo leads that the test decides between (0,30)",
+                   [&](const std::string& text) { request.sprt = parse_sprt_bounds(text); });
+  arguments.option("--suite", "FILE", "Count blunders on these solved positions", suite_path);
+  arguments.option("--save", "FILE", "Save the games", request.save);
+  arguments.flag("--force", force, "Let --save replace a file");
+  call.add_memory_option();
+  arguments.parse();
+
+  if (sequential && !request.sprt) request.sprt = Sprt();
+  const bool wants_games =
+      suite_path.empty() || request.games > 0 || request.sprt || !request.save.empty();
+  if (names.empty() && wants_games) names = {"minimax:2", "minimax:4", "minimax:6", "minimax:8"};
+  if (request.games == 0) request.games = request.sprt ? kDefaultSprtGames : kDefaultGames;
+  if (!request.save.empty()) check_output_path(request.save, force);
+  names.insert(names.begin(), agent);
+  const std::vector<AgentSpec> specs = parse_agents(names);
+  const DataFile suite_file = suite_path.empty() ? DataFile() : read_data_file(suite_path);
+  const Game game =
+      call.game({suite_file.carriers(), request.openings.file.carriers(), carriers_of(specs)});
+  const Suite suite = parse_suite(game.rules, suite_file);
+  const std::vector<Player> players = PlayerFactory(game, call.resources()).prepare(specs);
+
+  Json result = {{"game", to_string(game)}, {"matches", Json::array()}};
+  if (!call.json) print_line(fmt::format("{} ({})", players[0].name, to_string(game)));
+  if (players.size() > 1) {
+    const std::vector<Match> matches =
+        hold_matches(call, game, players, first_against_rest(int(players.size())), request);
+    result["matches"] = matches_json(players, matches);
+    if (!call.json) print_matches(players, matches);
+    if (request.sprt)
+      report_sprt(*request.sprt, players, matches, call.json ? &result["matches"] : nullptr);
+  }
+  if (!suite.empty()) {
+    const SuiteScore score =
+        score_suite(suite, players[0], call.seed(), call.pool(), show_progress);
+    if (score.faults > 0)
+      warn(fmt::format("no legal answer in {} positions; each counts as the worst move",
+                       score.faults));
+    result["suite"] = suite_json(game.rules, score);
+    if (!call.json) print_suite(game.rules, score);
+  }
+  if (call.json) print_json(result);
+  return 0;
+}
+
+}  // namespace kalaha

@@ -1,0 +1,17 @@
+// From the command line to a command, in this program or in `kalaha-train`.
+#pragma once
+
+#include "cli/invocation.h"
+
+namespace kalaha {
+
+/// The whole program. Returns the exit status.
+int dispatch(int argc, char** argv, Backends backends);
+
+/// Thrown by a command that needs the learner, to have `kalaha-train` run it instead.
+struct HandOver {};
+bool trainer_is_installed();
+
+std::string_view program_version();
+
+}  // namespace kalaha

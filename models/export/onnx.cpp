@@ -1,0 +1,157 @@
+// The network as an ONNX graph, with the encoding of positions and the masking of moves inside it.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <limits>
+
+#include "models/export/export.h"
+#include "models/weights.h"
+#include "support/formats/onnx_graph.h"
+
+namespace kalaha {
+namespace {
+
+using Type = OnnxGraph::Type;
+using Value = std::string;
+using Integers = std::vector<int32_t>;
+
+constexpr float kMaskedLogit = -1e9F;
+
+Integers counting(int first, int count, int step = 1) {
+  Integers numbers(count);
+  for (int i = 0; i < count; ++i) numbers[i] = first + i * step;
+  return numbers;
+}
+
+class Exporter {
+ public:
+  explicit Exporter(const Model& model)
+      : model_(model), encoder_(model.game, model.shape), pits_(model.game.rules.pits()) {}
+
+  std::string run() {
+    const Value position = graph_.input("position", Type::kInt32, {2 * pits_ + 2});
+    const Value own = columns(position, counting(0, pits_));
+    const Value both =
+        graph_.node("Concat", {own, columns(position, counting(pits_ + 1, pits_))}, {{"axis", 1}});
+    const Value lead =
+        graph_.node("Sub", {columns(position, {pits_}), columns(position, {2 * pits_ + 1})});
+    const Value outputs = forward(embed(both, lead));
+    add_policy(columns(outputs, counting(0, pits_)), own);
+    add_value(columns(outputs, {pits_}), both, lead);
+    return graph_.model(
+        "position: the mover's pits in sowing order, the mover's store, then the opponent's. "
+        "policy: column 0 is pit 1. value: the mover's final margin.",
+        {{"format", "kalaha-onnx"},
+         {"format_version", "1"},
+         {"game", to_string(model_.game)},
+         {"known_stones",
+          fmt::format("{}", fmt::join(known_stones(model_.game, model_.shape), ","))},
+         {"value", value_kind_names()[size_t(model_.shape.value)]}});
+  }
+
+ private:
+  Value columns(const Value& matrix, const Integers& which) {
+    return graph_.node("Gather", {matrix, graph_.integers(which)}, {{"axis", 1}});
+  }
+  Value clamp(const Value& numbers, int low, int high) {
+    return graph_.node(
+        "Min", {graph_.node("Max", {numbers, graph_.integers({low})}), graph_.integers({high})});
+  }
+  Value constant(const MatrixView& matrix) {
+    return graph_.floats(matrix.numbers, {matrix.rows, matrix.columns});
+  }
+
+  /// `Encoder`'s capture inputs. Tables say, for each pit and count, where the last stone lands,
+  /// what that pit must hold beforehand to capture, and what the sowing adds opposite.
+  Value captures(const Value& both) {
+    const int counts = 2 * pits_ + 3;  // More than one lap never captures, so those share an entry.
+    std::array<Integers, 4> tables;
+    for (int side = 0; side < 2; ++side) {
+      for (int entry = 0; entry < pits_ * counts; ++entry) {
+        const Side before = in_pit(entry / counts, entry % counts);
+        const Sowing& sowing = model_.game.rules.sowing(entry / counts, entry % counts);
+        const bool can = sowing.landing < Sowing::kInStore &&
+                         stones_in(before + sowing.own, sowing.landing) == 1;
+        const int landing = can ? sowing.landing : 0;
+        const int facing = pits_ - 1 - landing;
+        tables[0].push_back(side * pits_ + landing);
+        tables[1].push_back(can ? stones_in(before, landing) : -1);
+        tables[2].push_back((1 - side) * pits_ + facing);
+        tables[3].push_back(stones_in(sowing.opponent, facing) + 1);
+      }
+    }
+    const Value entries = graph_.node(
+        "Add", {clamp(both, 0, counts - 1), graph_.integers(counting(0, 2 * pits_, counts))});
+    const auto look_up = [&](int table) {
+      return graph_.node("Gather", {graph_.integers(tables[table]), entries});
+    };
+    const auto stones_at = [&](int table) {
+      return graph_.node("GatherElements", {both, look_up(table)}, {{"axis", 1}});
+    };
+    const Value alone = graph_.cast(graph_.node("Equal", {stones_at(0), look_up(1)}), Type::kInt32);
+    const Value taken = clamp(graph_.node("Add", {stones_at(2), look_up(3)}), 0, kLargestCapture);
+    return graph_.node("Mul", {alone, taken});
+  }
+
+  Value embed(const Value& both, const Value& lead) {
+    const int total = encoder_.total();
+    std::vector<Value> inputs = {clamp(both, 0, total), captures(both)};
+    if (model_.shape.value == ValueKind::kOutcome) inputs.push_back(clamp(lead, -total, total));
+    Integers zero_rows(encoder_.inputs());
+    for (int i = 0; i < encoder_.inputs(); ++i)
+      zero_rows[i] = encoder_.first_row(i) + encoder_.zero_of(i);
+    const Value rows = graph_.node(
+        "Add", {graph_.node("Concat", inputs, {{"axis", 1}}), graph_.integers(zero_rows)});
+    const Value table =
+        graph_.floats(folded_embedding(model_), {encoder_.rows(), model_.shape.width});
+    return graph_.sum(graph_.node("Gather", {table, rows}), false);
+  }
+
+  Value forward(Value hidden) {
+    const int width = model_.shape.width;
+    const Weights weights = weights_of(model_);
+    for (const auto& block : weights.blocks) {
+      const Value wide = graph_.node("Gemm", {hidden, constant(block.in), constant(block.bias)});
+      const Value gated =
+          graph_.node("Mul", {graph_.node("Relu", {columns(wide, counting(0, width))}),
+                              columns(wide, counting(width, width))});
+      hidden = graph_.node("Add", {hidden, graph_.node("MatMul", {gated, constant(block.out)})});
+    }
+    return graph_.node("Gemm", {hidden, constant(weights.head), constant(weights.head_bias)});
+  }
+
+  void add_policy(const Value& logits, const Value& own) {
+    const Value legal = graph_.cast(clamp(own, 0, 1), Type::kFloat);
+    const Value mask = graph_.node(
+        "Mul", {graph_.node("Sub", {graph_.scalar(1), legal}), graph_.scalar(kMaskedLogit)});
+    const Value policy =
+        graph_.node("Softmax", {graph_.node("Add", {logits, mask})}, {{"axis", 1}});
+    graph_.output("policy", graph_.node("Mul", {policy, legal}), {pits_});
+  }
+
+  /// An outcome network knows no margins, so its value is NaN, and its view is a third output.
+  void add_value(const Value& raw, const Value& both, const Value& lead) {
+    const bool margins = model_.shape.value == ValueKind::kMargin;
+    const Value limit =
+        margins ? graph_.sum(graph_.cast(both, Type::kFloat), true) : graph_.scalar(kWinWorth);
+    const Value scaled = graph_.node("Mul", {raw, graph_.scalar(kValueScale)});
+    const Value predicted =
+        graph_.node("Min", {graph_.node("Max", {scaled, graph_.node("Neg", {limit})}), limit});
+    const Value stores = margins ? graph_.cast(lead, Type::kFloat)
+                                 : graph_.scalar(std::numeric_limits<float>::quiet_NaN());
+    graph_.output("value", graph_.sum(graph_.node("Add", {predicted, stores}), false), {});
+    if (margins) return;
+    graph_.output("outcome", graph_.sum(graph_.node("Div", {predicted, limit}), false), {});
+  }
+
+  const Model& model_;
+  Encoder encoder_;
+  int pits_;
+  OnnxGraph graph_;
+};
+
+}  // namespace
+
+std::string to_onnx(const Model& model) { return Exporter(model).run(); }
+
+}  // namespace kalaha

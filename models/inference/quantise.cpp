@@ -1,0 +1,102 @@
+#include "models/inference/quantise.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "models/weights.h"
+
+namespace kalaha {
+namespace {
+
+/// Keeps a column of zeros from being divided by zero.
+constexpr float kTiny = 1e-6F;
+
+/// The nearest whole number, for small numbers. Unlike a cast it is defined for all.
+int32_t rounded(float number) {
+  constexpr float kShift = 0x1.8p23F;
+  return static_cast<int32_t>(std::bit_cast<uint32_t>(number + kShift) -
+                              std::bit_cast<uint32_t>(kShift));
+}
+
+void raise_to_magnitudes(std::vector<float>& peaks, const float* row) {
+  for (size_t i = 0; i < peaks.size(); ++i) peaks[i] = std::max(peaks[i], std::abs(row[i]));
+}
+
+QuantisedMatrix quantise_matrix(const std::vector<float>& weights, int columns) {
+  const int rows = static_cast<int>(weights.size()) / columns;
+  std::vector<float> scales(columns, kTiny);
+  for (int row = 0; row < rows; ++row) raise_to_magnitudes(scales, &weights[row * columns]);
+  for (float& scale : scales) scale /= INT8_MAX;
+  std::vector<int8_t> numbers(weights.size());
+  for (int row = 0; row < rows; ++row) {
+    const float* from = &weights[row * columns];
+    std::transform(from, from + columns, scales.begin(), &numbers[row * columns],
+                   [](float weight, float scale) { return int8_t(rounded(weight / scale)); });
+  }
+  return {rows, columns, std::move(numbers), std::move(scales)};
+}
+
+void quantise_embedding(const Model& model, QuantisedModel& into) {
+  const Encoder encoder(model.game, model.shape);
+  const int width = model.shape.width;
+  const std::vector<float> table = folded_embedding(model);
+  std::vector<float> largest_sums(width, kTiny);
+  for (int input = 0; input < encoder.inputs(); ++input) {
+    std::vector<float> peaks(width);
+    for (int row = encoder.first_row(input); row < encoder.first_row(input + 1); ++row) {
+      raise_to_magnitudes(peaks, &table[row * width]);
+    }
+    for (int i = 0; i < width; ++i) largest_sums[i] += peaks[i];
+  }
+  // Each row's rounding can add up to a half.
+  into.table_scale = *std::max_element(largest_sums.begin(), largest_sums.end()) /
+                     (INT16_MAX - Encoder::kMaxInputs);
+  into.table.resize(table.size());
+  std::transform(
+      table.begin(), table.end(), into.table.begin(),
+      [inverse = 1 / into.table_scale](float entry) { return int16_t(rounded(entry * inverse)); });
+}
+
+QuantisedBlock quantise_block(const std::vector<float>& in, std::vector<float> bias,
+                              std::vector<float> out, int width) {
+  QuantisedMatrix gates = quantise_matrix(in, 2 * width);
+  for (int i = 0; i < 2 * width; ++i) bias[i] /= gates.scales[i];
+  // Those products are small, so the rows are scaled up for kTiny's sake and the result back down.
+  constexpr float kLift = 0x1p16F;
+  for (int row = 0; row < width; ++row) {
+    const float scale = kLift * gates.scales[row] * gates.scales[width + row];
+    for (int i = 0; i < width; ++i) out[row * width + i] *= scale;
+  }
+  QuantisedMatrix mixer = quantise_matrix(out, width);
+  for (float& scale : mixer.scales) scale /= kLift;
+  return {std::move(gates), std::move(bias), std::move(mixer)};
+}
+
+std::vector<float> as_predictions(const std::vector<float>& head, int pits) {
+  std::vector<float> rows;
+  for (auto row = head.begin(); row != head.end(); row += pits + 1) {
+    rows.insert(rows.end(), row, row + pits);
+    rows.insert(rows.end(), kMaxPits - pits, 0);
+    rows.push_back(kValueScale * row[pits]);
+  }
+  return rows;
+}
+
+}  // namespace
+
+QuantisedModel quantise(const Model& model) {
+  const Weights weights = weights_of(model);
+  QuantisedModel quantised = {};
+  quantise_embedding(model, quantised);
+  for (const auto& block : weights.blocks) {
+    quantised.blocks.push_back(
+        quantise_block(block.in.copy(), block.bias.copy(), block.out.copy(), model.shape.width));
+  }
+  const int pits = model.game.rules.pits();
+  quantised.head = quantise_matrix(as_predictions(weights.head.copy(), pits), kMaxPits + 1);
+  quantised.head_bias = as_predictions(weights.head_bias.copy(), pits);
+  return quantised;
+}
+
+}  // namespace kalaha

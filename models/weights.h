@@ -1,0 +1,56 @@
+// A network's weights by name. The formulas that use them are at the top of shape.h.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "models/model.h"
+
+namespace kalaha {
+
+/// `Part` is how a back end holds one matrix.
+template <class Part>
+struct Weights {
+  struct Block {
+    Part in;
+    Part bias;
+    Part out;
+  };
+
+  Part table;
+  Part slope;
+  std::vector<Block> blocks;
+  Part head;
+  Part head_bias;
+};
+
+/// Names `parts`, which are in the order of `parameters_of`.
+template <class Part>
+Weights<Part> by_name(const std::vector<Part>& parts) {
+  Weights<Part> weights = {parts[0], parts[1], {}, parts[parts.size() - 2], parts.back()};
+  for (size_t first = 2; first + 2 < parts.size(); first += 3) {
+    weights.blocks.push_back({parts[first], parts[first + 1], parts[first + 2]});
+  }
+  return weights;
+}
+
+/// Row by row, with a row for each input. A bias has one row.
+struct MatrixView {
+  std::span<const float> numbers;
+  int rows;
+  int columns;
+
+  std::vector<float> copy() const { return {numbers.begin(), numbers.end()}; }
+};
+
+/// Views of the model's own numbers.
+inline Weights<MatrixView> weights_of(const Model& model) {
+  std::vector<MatrixView> parts;
+  for (const Parameter& part : parameters_of(model.game, model.shape)) {
+    parts.push_back(
+        {std::span(model.weights).subspan(part.offset, part.size()), part.rows, part.columns});
+  }
+  return by_name(parts);
+}
+
+}  // namespace kalaha

@@ -1,0 +1,239 @@
+#include "support/config/yaml_tree.h"
+
+#include <yaml-cpp/emitter.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "support/error.h"
+#include "support/numbers.h"
+#include "support/text.h"
+
+namespace kalaha {
+namespace {
+
+using Kind = YamlNode::Kind;
+
+[[noreturn]] void refuse(int line, const std::string& message) {
+  throw YAML::ParserException(
+      [&] {
+        YAML::Mark mark;
+        mark.line = line - 1;
+        return mark;
+      }(),
+      message);
+}
+
+/// Inside braces and brackets YAML cuts `0,001` and `capture=both,leftovers=owner` at the comma.
+/// This recognises the second half, so that the value reaches its parser as it was typed.
+bool continues_value(const YamlNode& previous, std::string_view text, bool in_map) {
+  if (previous.kind != Kind::kText || text.empty()) return false;
+  const size_t mark = text.find_first_of("=:/");
+  return (mark != std::string_view::npos && text[mark] == '=') || (in_map && is_digit(text[0]));
+}
+
+/// Builds the tree from the parser's events, which lets it stop at a limit before paying for more.
+class TreeBuilder : public YAML::EventHandler {
+ public:
+  YamlNode take() {
+    mark_templates();
+    return std::move(root_);
+  }
+
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override { ++documents_; }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    if (documents_ == 1) add(make(Kind::kEmpty, mark), anchor);
+  }
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                const std::string& value) override {
+    YamlNode node = make(Kind::kText, mark);
+    node.text = value;
+    count(node, 0, node.line);
+    add(std::move(node), anchor);
+  }
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) refuse(mark.line + 1, "an alias may not contain itself");
+    count(found->second, static_cast<int>(open_.size()), mark.line + 1);
+    aliased_lines_.insert(found->second.line);
+    add(found->second, YAML::NullAnchor);
+  }
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value style) override {
+    begin(make(Kind::kList, mark), anchor, style);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value style) override {
+    begin(make(Kind::kMap, mark), anchor, style);
+  }
+  void OnSequenceEnd() override { end(); }
+  void OnMapEnd() override { end(); }
+
+ private:
+  struct Open {
+    YamlNode node;  ///< A map's children are keys and values by turns until it ends.
+    YAML::anchor_t anchor;
+    bool flow;
+  };
+
+  YamlNode make(Kind kind, const YAML::Mark& mark) {
+    YamlNode node;
+    node.kind = kind;
+    node.line = mark.line + 1;
+    if (documents_ > 1) refuse(node.line, "a second document starts here; the limit is one");
+    if (kind != Kind::kText) count(node, static_cast<int>(open_.size()), node.line);
+    return node;
+  }
+
+  void count(const YamlNode& node, int depth, int line) {
+    values_ += 1 + (node.key.size() + node.text.size()) / 256;
+    if (values_ > kMaxYamlValues) {
+      refuse(line, fmt::format("past the limit of {} values, aliases expanded", kMaxYamlValues));
+    }
+    if (depth > kMaxYamlDepth) {
+      refuse(line, fmt::format("nested past the limit of {} levels", kMaxYamlDepth));
+    }
+    for (const YamlNode& child : node.children) count(child, depth + 1, line);
+  }
+
+  void begin(YamlNode node, YAML::anchor_t anchor, YAML::EmitterStyle::value style) {
+    open_.push_back({std::move(node), anchor, style == YAML::EmitterStyle::Flow});
+  }
+
+  void end() {
+    Open done = std::move(open_.back());
+    open_.pop_back();
+    if (done.node.kind == Kind::kMap) pair_up(done.node, done.flow);
+    add(std::move(done.node), done.anchor);
+  }
+
+  void add(YamlNode node, YAML::anchor_t anchor) {
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = node;
+    if (open_.empty()) {
+      root_ = std::move(node);
+      return;
+    }
+    std::vector<YamlNode>& siblings = open_.back().node.children;
+    if (open_.back().flow && open_.back().node.kind == Kind::kList && !siblings.empty() &&
+        continues_value(siblings.back(), node.text, false)) {
+      siblings.back().text += "," + node.text;
+    } else {
+      siblings.push_back(std::move(node));
+    }
+  }
+
+  static void pair_up(YamlNode& map, bool flow) {
+    std::vector<YamlNode> entries;
+    std::vector<YamlNode> bases;
+    for (size_t i = 0; i + 1 < map.children.size(); i += 2) {
+      const YamlNode& key = map.children[i];
+      YamlNode& value = map.children[i + 1];
+      if (key.kind != Kind::kText) refuse(key.line, "a key must be a plain name");
+      if (key.text == "<<") {
+        if (value.kind != Kind::kList) bases.push_back(value);
+        if (value.kind == Kind::kList)
+          bases.insert(bases.end(), value.children.begin(), value.children.end());
+      } else if (flow && value.kind == Kind::kEmpty && !entries.empty() &&
+                 continues_value(entries.back(), key.text, true)) {
+        entries.back().text += "," + key.text;
+      } else {
+        value.key = lower(key.text);
+        value.line = key.line;
+        entries.push_back(std::move(value));
+      }
+    }
+    for (const YamlNode& base : bases) merge(base, entries);
+    map.children = std::move(entries);
+  }
+
+  /// What a map says itself wins over what it merges, and an earlier base over a later one.
+  static void merge(const YamlNode& base, std::vector<YamlNode>& entries) {
+    if (base.kind != Kind::kMap) refuse(base.line, "<< can merge only a section of keys");
+    std::set<std::string> taken;
+    for (const YamlNode& entry : entries) taken.insert(entry.key);
+    for (const YamlNode& entry : base.children) {
+      if (!taken.contains(entry.key)) entries.push_back(entry);
+    }
+  }
+
+  /// A top-level entry is a template if an aliased node starts between it and the next entry.
+  void mark_templates() {
+    std::set<int> starts;
+    for (const YamlNode& entry : root_.children) starts.insert(entry.line);
+    for (YamlNode& entry : root_.children) {
+      const auto aliased = aliased_lines_.lower_bound(entry.line);
+      const auto next = starts.upper_bound(entry.line);
+      entry.is_template =
+          aliased != aliased_lines_.end() && (next == starts.end() || *aliased < *next);
+    }
+  }
+
+  YamlNode root_;
+  std::vector<Open> open_;
+  std::map<YAML::anchor_t, YamlNode> anchors_;
+  std::set<int> aliased_lines_;
+  size_t values_ = 0;
+  int documents_ = 0;
+};
+
+/// Faults for which yaml-cpp's own message would not help.
+void check_characters(std::string_view text) {
+  int line = 1;
+  bool indenting = true;
+  bool tabbed = false;
+  for (const char c : text) {
+    if (c == '\n') {
+      ++line;
+      indenting = true;
+      tabbed = false;
+    } else if (c == '\t') {
+      tabbed = tabbed || indenting;
+    } else if (static_cast<uint8_t>(c) < ' ') {
+      refuse(line, "a control character; save this as text in UTF-8");
+    } else if (c != ' ') {
+      if (indenting && tabbed && c != '#')
+        refuse(line, "a tab is used to indent; YAML needs spaces");
+      indenting = false;
+    }
+  }
+}
+
+}  // namespace
+
+YamlNode parse_yaml(std::string_view bytes, std::string_view name) {
+  if (bytes.size() > kMaxYamlBytes) {
+    throw InputError("{} is larger than the limit of {} KB", name, kMaxYamlBytes >> 10);
+  }
+  try {
+    std::string text;
+    const std::string decoded = in_context(name, [&] { return decode_text(bytes); });
+    check_characters(decoded);
+    // yaml-cpp trips on a tab before a comment or a line end, and elsewhere it is a space to us.
+    std::replace_copy(decoded.begin(), decoded.end(), std::back_inserter(text), '\t', ' ');
+    std::istringstream stream(text + "\n");
+    YAML::Parser parser(stream);
+    TreeBuilder builder;
+    // Empty documents after the first are harmless, but some bad input yields them without end.
+    for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
+      if (documents == 4) refuse(1, "stray punctuation or several documents; the limit is one");
+    }
+    return builder.take();
+  } catch (const YAML::Exception& error) {
+    throw InputError("{}:{}: {}", name, std::max(error.mark.line, 0) + 1, printable(error.msg));
+  }
+}
+
+std::string yaml_scalar(const std::string& text) {
+  YAML::Emitter emitter;
+  if (text.find_first_of(",[]{}") != std::string::npos) emitter << YAML::DoubleQuoted;
+  emitter << text;
+  return emitter.c_str();
+}
+
+}  // namespace kalaha

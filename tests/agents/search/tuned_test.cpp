@@ -1,0 +1,128 @@
+#include "agents/search/tuned/tuned.h"
+
+#include <numeric>
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+#include "agents/exact/endgame_table.h"
+#include "tests/agents/search/toy_network.h"
+
+// Counts this thread's allocations.
+thread_local int64_t allocations = 0;
+[[gnu::noinline]] void* operator new(size_t size) {
+  ++allocations;
+  return std::malloc(size);
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, size_t /*size*/) noexcept {
+  std::free(memory);
+}
+
+namespace kalaha {
+namespace {
+
+/// With the same noise on every call, if `noisy`.
+std::vector<SearchResult> results_of(Search& search, const std::vector<Position>& positions,
+                                     bool noisy = false) {
+  std::vector<Random> streams;
+  for (size_t i = 0; i < positions.size(); ++i) streams.emplace_back(i);
+  std::vector<Root> roots;
+  for (size_t i = 0; i < positions.size(); ++i)
+    roots.push_back({positions[i], noisy ? &streams[i] : nullptr});
+  std::vector<SearchResult> results(roots.size());
+  search.search(roots, results);
+  return results;
+}
+
+void expect_twins(const SearchParts& parts, const std::vector<Position>& positions) {
+  const auto fast = make_forest(parts);
+  const auto plain = make_plain_tuned(parts);
+  for (const bool noisy : {false, true}) {
+    const std::vector<SearchResult> results = results_of(*fast, positions, noisy);
+    const std::vector<SearchResult> expected = results_of(*plain, positions, noisy);
+    for (int i = 0; i < std::ssize(positions); ++i) {
+      ASSERT_EQ(results[i], expected[i]) << i;
+      ASSERT_EQ(fast->line(i, results[i].move), plain->line(i, results[i].move)) << i;
+    }
+  }
+}
+
+TEST(Tuned, TheForestGivesItsPlainTwinsResultsBitForBit) {
+  ThreadPool pool(1);
+  for (const Game& game : {Game(), game_of("kalah", 3, 2), game_of("capture=none", 7, 9)}) {
+    const auto table = std::make_shared<EndgameTable>(game.rules, 6, pool, TableSource());
+    const std::vector<Position> positions = random_positions(game, 60);
+    for (const ValueKind kind : {ValueKind::kMargin, ValueKind::kOutcome}) {
+      const auto network = integer_network(noisy_model(game, {16, 1, kind}));
+      for (const int simulations : {0, 1, 16, 150}) {
+        SCOPED_TRACE(fmt::format("{} pits, {} simulations", game.rules.pits(), simulations));
+        expect_twins({network, {simulations}}, positions);
+        expect_twins({network, {.simulations = simulations, .backs_up_mean = true}}, positions);
+        expect_twins({network, {simulations, "tuned", 3}, table}, positions);
+      }
+    }
+  }
+  expect_twins({integer_network(require_pretrained_model({})), {300}}, random_positions({}, 100));
+}
+
+TEST(Tuned, EachDepartureChangesTheSearchAndTheBudgetIsAlwaysSpent) {
+  const std::vector<Position> positions = random_positions({}, 100);
+  std::vector<std::vector<SearchResult>> seen;
+  for (const unsigned without : {0, 1, 2, 4, 8, 16, 32, 63}) {
+    const auto results =
+        results_of(*make_search(toy({.simulations = 40, .without = without})), positions);
+    for (const SearchResult& result : results)
+      ASSERT_EQ(std::accumulate(result.visits.begin(), result.visits.end(), 0), 40);
+    EXPECT_EQ(std::ranges::count(seen, results), 0) << without;
+    seen.push_back(results);
+  }
+}
+
+TEST(Tuned, AnUntrainedNetworkSolvesATinyGameExtraTurnsIncluded) {
+  const Game game = game_of("kalaha", 2, 2);
+  const std::vector<Position> roots = random_positions(game, 30);
+  const auto solve = [&](ValueKind kind) {
+    const auto network = integer_network(initial_model(game, {16, 1, kind}, Random(1)));
+    return results_of(*make_search({network, {.simulations = 3000, .logits_per_stone = 0.05}}),
+                      roots);
+  };
+  const auto margins = solve(ValueKind::kMargin);
+  const auto outcomes = solve(ValueKind::kOutcome);
+  for (size_t i = 0; i < roots.size(); ++i) {
+    const int exact = exhaustive_margin(game.rules, roots[i]);
+    EXPECT_NEAR(margins[i].value, exact - roots[i].store_lead(), 0.2);
+    EXPECT_NEAR(outcomes[i].value, kWinWorth * float(result_of(exact)), 0.2);
+  }
+}
+
+TEST(Tuned, ASecondSearchAllocatesNothing) {
+  Random random;
+  std::vector<Root> roots;
+  for (const Position position : random_positions({}, 64)) roots.push_back({position, &random});
+  std::vector<SearchResult> results(32);
+  const auto search = make_search({integer_network(noisy_model({}))});
+  const int64_t at_first = allocations;
+  search->search(std::span(roots).first(32), results);
+  const int64_t before = allocations;
+  search->search(std::span(roots).last(32), results);
+  EXPECT_GT(before, at_first);
+  EXPECT_EQ(allocations, before);
+}
+
+#ifdef __SSE__
+TEST(Tuned, PicksALegalMoveInAProgramThatFlushesSubnormals) {
+  Model model = noisy_model({});
+  std::fill(model.weights.begin(), model.weights.end(), 0.0F);
+  const auto search = make_search({integer_network(model), {0}});
+  const unsigned before = _mm_getcsr();
+  _mm_setcsr(before | 0x8040);
+  const int move = result_at(*search, {at("0,0,1,1,0,0,0,1,1,1,1,1,1,0")}).move;
+  _mm_setcsr(before);
+  EXPECT_EQ(move, 3);
+}
+#endif
+
+}  // namespace
+}  // namespace kalaha

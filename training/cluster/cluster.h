@@ -1,0 +1,104 @@
+// The processes that share a run. Without MPI there is one, and nothing is sent.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "support/files.h"
+
+namespace kalaha {
+
+/// What keeping the weights together has cost this rank.
+struct Traffic {
+  int64_t steps = 0;
+  int64_t bytes_per_step = 0;
+  double seconds = 0;              ///< Waiting for slower ranks included.
+  double least_seconds = 0;        ///< In one step.
+  int64_t rounds_out_of_step = 0;  ///< After which the ranks' weights had to be made equal.
+};
+
+/// All ranks make the same calls in the same order, from their main thread.
+class Cluster {
+ public:
+  struct Place {
+    int rank = 0;
+    int ranks = 1;
+    int rank_on_machine = 0;
+    int ranks_on_these_cores = 1;
+  };
+
+  virtual ~Cluster() = default;
+
+  const Place& place() const { return place_; }
+  int rank() const { return place_.rank; }
+  int ranks() const { return place_.ranks; }
+  /// The first rank keeps the run folder, evaluates, and speaks to the user.
+  bool is_first() const { return place_.rank == 0; }
+  const Traffic& traffic() const { return traffic_; }
+
+  /// The sums since the last call were one learning step's.
+  void count_step() {
+    traffic_.least_seconds =
+        traffic_.steps++ == 0 ? summed_seconds_ : std::min(traffic_.least_seconds, summed_seconds_);
+    traffic_.seconds += std::exchange(summed_seconds_, 0);
+    traffic_.bytes_per_step = std::exchange(summed_bytes_, 0);
+  }
+  void count_round_out_of_step() { ++traffic_.rounds_out_of_step; }
+
+  /// Replaces the numbers with their sums over all ranks.
+  virtual void sum(std::span<float> /*numbers*/) {}
+  /// Each rank's bytes, in order of rank, for all ranks.
+  virtual std::vector<std::string> all_gather(const std::string& bytes) { return {bytes}; }
+  /// The same, for the first rank only, and for any amount.
+  virtual std::vector<std::string> gather(const std::string& bytes) { return {bytes}; }
+  /// The first rank gives a message for each rank, and each gets its own.
+  virtual std::string scatter(const std::vector<std::string>& messages) { return messages.at(0); }
+
+  /// `all_gather` for items that are trivially copyable.
+  template <class T>
+  std::vector<std::vector<T>> lists_from_each(const std::vector<T>& own) {
+    std::vector<std::vector<T>> lists;
+    for (const std::string& bytes : all_gather(std::string(bytes_of(own))))
+      lists.push_back(items_of<T>(bytes));
+    return lists;
+  }
+  template <class T>
+  std::vector<T> one_from_each(const T& own) {
+    std::vector<T> items;
+    for (const std::vector<T>& list : lists_from_each<T>({own})) items.push_back(list.at(0));
+    return items;
+  }
+
+  /// Leaves the job with the others after a status of 0 or 130. Any other ends the job for all.
+  virtual void leave(int /*status*/) {}
+
+ protected:
+  Place place_;
+  int64_t summed_bytes_ = 0;
+  double summed_seconds_ = 0;
+
+ private:
+  Traffic traffic_;
+};
+
+/// The cluster of this process alone.
+inline Cluster& alone() {
+  static Cluster cluster;
+  return cluster;
+}
+
+/// One rank's part of a total. The parts differ by at most one.
+constexpr int64_t share_of(int64_t total, int rank, int ranks) {
+  return (total + ranks - 1 - rank) / ranks;
+}
+
+/// The job's ranks if an MPI launcher started this process, and otherwise `alone()`. Defined only
+/// in the target that the trainer links. If another rank is silent for too long, `give_up` is
+/// called as a signal handler, and must end the process.
+Cluster& join_cluster(void (*give_up)(int signal));
+
+}  // namespace kalaha

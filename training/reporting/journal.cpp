@@ -1,0 +1,47 @@
+#include "training/reporting/journal.h"
+
+#include <ctime>
+
+#include "training/reporting/report.h"
+#include "training/reporting/tensorboard.h"
+#include "training/storage/run_folder.h"
+
+namespace kalaha {
+
+constexpr double kSecondsBetweenReports = 3;
+
+Journal::Journal(Path folder, const RunState& state) : folder_(std::move(folder)) {
+  write_atomically(folder_ / kMetricsFileName, {state.metrics});
+
+  // A TensorBoard that is watching notices a new file, but not one that is rewritten.
+  const std::time_t now = std::time(nullptr);
+  std::string events = tensorboard_preamble(static_cast<double>(now));
+  for (const Metrics& row : parse_metrics(state.metrics, "the checkpoint"))
+    events += tensorboard_record(row);
+  make_folders(folder_ / kEventsFolderName);
+  for (const Path& old : list_folder(folder_ / kEventsFolderName)) {
+    std::error_code ignored;
+    if (old.extension() == ".kalaha") std::filesystem::remove(old, ignored);
+  }
+  events_ = folder_ / kEventsFolderName / fmt::format("events.out.tfevents.{}.kalaha", now);
+  write_atomically(events_, {events});
+  write_report(state);
+}
+
+void Journal::add(const Metrics& metrics, RunState& state) {
+  const std::string line = to_json_line(metrics);
+  state.metrics += line;
+  append_to_file(folder_ / kMetricsFileName, line);
+  append_to_file(events_, tensorboard_record(parse_metrics(line, "").at(0)));
+  if (since_report_.seconds() >= kSecondsBetweenReports) write_report(state);
+}
+
+void Journal::write_report(const RunState& state) {
+  const std::string name = weakly_canonical(folder_).filename().string();
+  write_atomically(
+      folder_ / kReportFileName,
+      {render_report({{name, state.config, parse_metrics(state.metrics, "the checkpoint")}})});
+  since_report_.restart();
+}
+
+}  // namespace kalaha

@@ -1,0 +1,98 @@
+#include "training/reporting/metrics.h"
+
+#include <chrono>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "agents/search/searches.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace kalaha {
+namespace {
+
+constexpr int kMetricsFormat = 1;
+
+void add_opening_view(const Model& model, Metrics& metrics) {
+  const Root start = {start_position(model.game)};
+  SearchResult view;
+  make_search({integer_network(model), {.simulations = 0}})->search({&start, 1}, {&view, 1});
+  for (int pit = 0; pit < model.game.rules.pits(); ++pit) {
+    metrics.add(fmt::format("opening/pit_{}", pit + 1), view.policy[pit]);
+  }
+  if (model.shape.value == ValueKind::kMargin) metrics.add("start_value", view.value);
+}
+
+}  // namespace
+
+std::optional<double> Metrics::find(std::string_view name) const {
+  for (const auto& [key, value] : values) {
+    if (key == name) return value;
+  }
+  return std::nullopt;
+}
+
+Metrics training_metrics(const RunState& state) {
+  const Progress& progress = state.progress;
+  const Interim& interim = progress.interim;
+  Metrics metrics;
+  const auto add_mean = [&](const char* name, double sum, double count) {
+    if (count > 0) metrics.add(name, sum / count);
+  };
+  metrics.add("format_version", kMetricsFormat);
+  metrics.add("games", double(progress.games));
+  metrics.add("positions", double(progress.positions));
+  metrics.add("simulations", double(progress.simulations));
+  metrics.add("steps", double(state.learner.steps));
+  metrics.add("seconds", progress.seconds);
+  metrics.add("evaluation_seconds", progress.evaluation_seconds);
+  metrics.add(
+      "unix_seconds",
+      std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count());
+  add_mean("games_per_second", double(interim.games), progress.seconds - interim.started_at);
+  add_mean("simulations_per_second", double(interim.simulations),
+           progress.seconds - interim.started_at);
+  metrics.add("learning_rate", learning_rate(state, state.learner.steps));
+  add_mean("policy_loss", interim.losses.policy, double(interim.steps));
+  add_mean("value_loss", interim.losses.value, double(interim.steps));
+  add_mean("policy_entropy", interim.losses.entropy, double(interim.steps));
+  add_mean("game_length", double(interim.plies), double(interim.games));
+  add_mean("first_player_score", interim.first_player_points, double(interim.games));
+  add_opening_view(state.learner.model, metrics);
+  return metrics;
+}
+
+nlohmann::ordered_json to_json(const Metrics& metrics) {
+  auto object = nlohmann::ordered_json::object();
+  for (const auto& [name, value] : metrics.values) {
+    // Seven digits are all that a measurement earns, and a count has no fraction.
+    const double size = std::abs(value);
+    if (size < 1e15 && (size >= 1e6 || value == std::round(value))) {
+      object[name] = std::llround(value);
+    } else {
+      object[name] = std::strtod(fmt::format("{:.7g}", value).c_str(), nullptr);
+    }
+  }
+  return object;
+}
+
+std::string to_json_line(const Metrics& metrics) { return to_json(metrics).dump() + "\n"; }
+
+std::vector<Metrics> parse_metrics(std::string_view text, const std::string& file_name) {
+  std::vector<Metrics> rows;
+  const std::vector<std::string_view> lines = split(text, "\n");
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const auto json = nlohmann::ordered_json::parse(lines[i], nullptr, false);
+    if (!json.is_object()) {
+      if (lines[i].empty() || i + 1 == lines.size()) continue;
+      throw InputError("{}:{}: the line is not a JSON object", file_name, i + 1);
+    }
+    Metrics& row = rows.emplace_back();
+    for (const auto& item : json.items()) {
+      if (item.value().is_number()) row.add(item.key(), item.value().get<double>());
+    }
+  }
+  return rows;
+}
+
+}  // namespace kalaha

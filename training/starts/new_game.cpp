@@ -1,0 +1,27 @@
+#include "training/starts/new_game.h"
+
+namespace kalaha {
+
+GameInFlight new_game(const Config& config, std::span<const GameInFlight::Head> weak_spots,
+                      Random random) {
+  if (!weak_spots.empty() && random.chance(config.selfplay.certify_share)) {
+    GameInFlight::Head head = weak_spots[random.below(static_cast<int>(weak_spots.size()))];
+    head.random = random;
+    return {head, {}};
+  }
+  Game game = config.game;
+  if (const std::vector<int>& more = config.network.more_stones;
+      !more.empty() && random.chance(0.5)) {
+    game.stones = more[random.below(static_cast<int>(more.size()))];
+  }
+  GameInFlight::Head head = {start_position(game), random};
+  for (int left = head.random.below(config.selfplay.opening_moves + 1); left > 0; --left) {
+    const Outcome outcome =
+        play(game.rules, head.position, legal_moves(head.position).pick(head.random));
+    if (outcome.next == Next::kOver) break;
+    head.advance(outcome.after, outcome.next);
+  }
+  return {head, {}};
+}
+
+}  // namespace kalaha

@@ -1,0 +1,170 @@
+#include "training/storage/run_folder.h"
+
+#include <algorithm>
+
+#include "support/config/yaml_tree.h"
+#include "support/formats/tensor_file.h"
+#include "support/numbers.h"
+#include "support/text.h"
+#include "training/storage/checkpoint.h"
+
+namespace kalaha {
+namespace {
+
+constexpr std::string_view kCheckpointsFolderName = "checkpoints";
+constexpr std::string_view kPrefix = "round-";
+constexpr std::string_view kFormatLine = "# format: kalaha-run ";
+constexpr std::string_view kRunFormat = "1";
+
+std::optional<int64_t> round_of(const Path& checkpoint) {
+  const std::string name = checkpoint.filename().string();
+  const bool numbered = name.starts_with(kPrefix) && name.size() > kPrefix.size() &&
+                        name.size() < 24 &&
+                        std::all_of(name.begin() + kPrefix.size(), name.end(), is_digit);
+  return numbered ? std::optional<int64_t>(std::stoll(name.substr(kPrefix.size()))) : std::nullopt;
+}
+
+void set_aside(const Path& checkpoint) {
+  Path aside = checkpoint;
+  for (aside += ".damaged"; path_exists(aside);) aside += "-again";
+  rename_durably(checkpoint, aside);
+}
+
+}  // namespace
+
+void check_no_run_in(const Path& path) {
+  if (path_exists(path) && !is_folder(path))
+    throw InputError("{} is a file, not a folder", show(path));
+  for (const std::string_view name :
+       {kConfigFileName, kModelFileName, kMetricsFileName, kCheckpointsFolderName, kReportFileName,
+        kSuiteFileName, kEventsFolderName}) {
+    if (path_exists(path / name)) {
+      throw RunExists("{} already holds a run (it has {})", show(path), name);
+    }
+  }
+}
+
+std::string read_run_config(const Path& path) {
+  if (!path_exists(path / kConfigFileName)) {
+    throw InputError("{} is not a run folder: it has no {}", show(path), kConfigFileName);
+  }
+  std::string yaml = read_file(path / kConfigFileName, kMaxYamlBytes);
+  if (yaml.starts_with(kFormatLine)) {
+    const std::string_view version =
+        split(std::string_view(yaml).substr(kFormatLine.size()), "\r\n")[0];
+    if (version != kRunFormat) {
+      throw InputError("{} has format version {}, and needs a newer kalaha", show(path),
+                       quote(version));
+    }
+  }
+  return yaml;
+}
+
+RunFolder::RunFolder(Path path) : path_(std::move(path)), lock_(try_lock_folder(path_)) {
+  if (!lock_.is_open()) throw InputError("another process is already training in {}", show(path_));
+  for (const Path& folder : {path_, path_ / kCheckpointsFolderName, path_ / kEventsFolderName}) {
+    remove_partial_files(folder);
+  }
+}
+
+RunFolder RunFolder::create(const Path& path) {
+  check_no_run_in(path);
+  make_folders(path);
+  RunFolder folder(path);
+  check_no_run_in(path);  // Again, now that no other process can get in between.
+  return folder;
+}
+
+RunFolder RunFolder::open(const Path& path) {
+  read_run_config(path);
+  return RunFolder(path);
+}
+
+void RunFolder::save_config(const Config& config) const {
+  write_atomically(path_ / kConfigFileName, {kFormatLine, kRunFormat, "\n", to_yaml(config)});
+}
+
+std::vector<Path> checkpoints_in(const Path& run) {
+  std::vector<Path> found = list_folder(run / kCheckpointsFolderName);
+  // The others are partial or damaged.
+  std::erase_if(found, [](const Path& entry) {
+    return entry.filename().string().find('.') != std::string::npos;
+  });
+  return found;
+}
+
+std::vector<Path> RunFolder::checkpoints() const {
+  std::vector<Path> found = checkpoints_in(path_);
+  std::erase_if(found, [](const Path& entry) { return !round_of(entry); });
+  return found;
+}
+
+void RunFolder::save(const RunState& state) const {
+  const Path all = path_ / kCheckpointsFolderName;
+  const Path target = all / fmt::format("{}{:09}", kPrefix, state.progress.rounds);
+  try {
+    if (path_exists(target)) {
+      // The same round has the same model, so replacing the files one by one is safe.
+      write_checkpoint(target, state);
+    } else {
+      write_checkpoint(all / ".partial-new", state);
+      rename_durably(all / ".partial-new", target);
+    }
+  } catch (const RunError&) {
+    remove_partial_files(all);
+    throw;
+  }
+  write_atomically(path_ / kModelFileName, {serialize(state.learner.model)});
+  thin(static_cast<size_t>(state.config.checkpoints_kept));
+}
+
+size_t least_missed(const std::vector<int64_t>& rounds) {
+  const auto gap = [&](size_t i) { return rounds[i + 1] - rounds[i - 1]; };
+  size_t chosen = 1;
+  for (size_t i = 2; i + kResumableCheckpoints < rounds.size(); ++i) {
+    if (gap(i) < gap(chosen)) chosen = i;
+  }
+  return chosen;
+}
+
+void RunFolder::thin(size_t keep) const {
+  std::vector<Path> kept = checkpoints();
+  while (kept.size() > keep) {
+    std::vector<int64_t> rounds;
+    rounds.reserve(kept.size());
+    for (const Path& checkpoint : kept) rounds.push_back(round_of(checkpoint).value_or(0));
+    const auto dropped = kept.begin() + static_cast<ptrdiff_t>(least_missed(rounds));
+    rename_durably(*dropped, dropped->parent_path() / ".partial-old");
+    remove_partial_files(dropped->parent_path());
+    kept.erase(dropped);
+  }
+  for (size_t i = 0; i + kResumableCheckpoints < kept.size(); ++i) {
+    std::error_code ignored;
+    std::filesystem::remove(kept[i] / kStateFileName, ignored);
+    remove_partial_files(kept[i]);
+  }
+}
+
+std::optional<RunState> RunFolder::load(const Notify& warn) const {
+  const std::vector<Path> all = checkpoints();
+  if (all.empty() && !path_exists(path_ / kModelFileName)) return std::nullopt;
+  std::vector<std::string> faults;
+  for (auto checkpoint = all.rbegin(); checkpoint != all.rend(); ++checkpoint) {
+    try {
+      RunState state = read_checkpoint(*checkpoint);
+      for (const std::string& fault : faults)
+        warn(fmt::format("{}; falling back to {}", fault, show(*checkpoint)));
+      std::for_each(all.rbegin(), checkpoint, set_aside);
+      return state;
+    } catch (const NewerFormat& error) {
+      throw InputError("cannot resume from {}: {}", show(*checkpoint), error.what());
+    } catch (const InputError& error) {
+      faults.push_back(
+          fmt::format("the checkpoint {} is damaged: {}", show(*checkpoint), error.what()));
+    }
+  }
+  throw InputError("{} has no whole checkpoint{}; network.init can start a new run from its model",
+                   show(path_), faults.empty() ? "" : fmt::format(" ({})", faults[0]));
+}
+
+}  // namespace kalaha
