@@ -1,24 +1,33 @@
-# Danish Kalaha in a minute. `kalaha config` prints every key; those left out keep their defaults.
+# AlphaZero (Silver et al., 2018).
+# The network and the minute are those of quick.yaml. docs/measurements.md says how the rest was tuned.
 game: {rules: kalaha, pits: 6, stones: 4}
 seed: 1
 
-# A limit in time fits any machine. A limit in games (`games: 200000`) repeats bit for bit.
 stop:
   time: 60s
 
 network:
   width: 64
   blocks: 3
-  value: outcome        # or `outcome`: win, draw or loss, as in AlphaZero
+  value: outcome          # win, draw or loss
 
 selfplay:
+  search: puct            # the policy target is the share of visits
+  simulations: 48
+  c_puct: 1
+  dirichlet_alpha: 0.5    # noise in the root's prior
+  dirichlet_share: 0.12
+  temperature_moves: 8    # these first moves are drawn by their visits
   value_target: result
-  search: puct
-  simulations: 16      # a move
-  backup: best         # or `mean`, as in AlphaZero
-  lambda: 0.92         # value targets: 0 trusts the search, 1 the rest of the game
-  opening_moves: 14    # games start after 0 to 14 random moves
-  random_moves: 0.06   # and this share of later moves is random
+  random_moves: 0
+  opening_moves: 28       # not in the paper: games start after 0 to 28 random moves
+
+learner:
+  learning_rate: 0.01
+  value_weight: 0.12      # a win is 2 at the network's output, so 0.25 is the paper's balance
+  batch_size: 1024
+  window: 150000
+  reuse: 2
 
 evaluation:
   opponents: [minimax:2, minimax:4, minimax:6]

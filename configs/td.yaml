@@ -1,23 +1,30 @@
-# Danish Kalaha in a minute. `kalaha config` prints every key; those left out keep their defaults.
+# Temporal-difference learning with no tree, as in TD-Gammon (Tesauro, 1995).
+# The network and the minute are those of quick.yaml. docs/measurements.md says how the rest was tuned.
 game: {rules: kalaha, pits: 6, stones: 4}
 seed: 1
 
-# A limit in time fits any machine. A limit in games (`games: 200000`) repeats bit for bit.
 stop:
   time: 60s
 
 network:
   width: 64
   blocks: 3
-  value: margin        # or `outcome`: win, draw or loss, as in AlphaZero
+  value: margin
 
 selfplay:
-  search: one-ply
-  simulations: 16      # a move
-  backup: best         # or `mean`, as in AlphaZero
-  lambda: 0.92         # value targets: 0 trusts the search, 1 the rest of the game
-  opening_moves: 14    # games start after 0 to 14 random moves
-  random_moves: 0.06   # and this share of later moves is random
+  search: one-ply         # value the position after each move, and play the best
+  value_target: search    # TD(lambda)
+  lambda: 0.8
+  random_moves: 0.15      # there are no dice to explore for it
+  opening_moves: 20
+
+learner:
+  learning_rate: 0.01
+  weight_decay: 0.05
+  value_weight: 8         # the policy only copies the move chosen
+  batch_size: 1024
+  window: 150000
+  reuse: 0.7
 
 evaluation:
   opponents: [minimax:2, minimax:4, minimax:6]

@@ -128,7 +128,8 @@ inline int capture(const Rules& rules, Position& board, int landing) {
   return opposite + landed;
 }
 
-/// Plays one sowing. `pit` must hold stones.
+/// Plays one sowing. `pit` must hold stones. The rules have a table of what each sowing adds to
+/// each side, and of where its last stone lands.
 [[gnu::always_inline]] inline Outcome play(const Rules& rules, Position position, int pit) {
   const Sowing& sowing = rules.sowing(pit, stones_in(position.own, pit));
   Position board = {position.own + sowing.own, position.opponent + sowing.opponent};

@@ -12,7 +12,7 @@ namespace kalaha {
 
 struct Prediction {
   std::array<float, kMaxPits> logits;  ///< For every pit, empty ones too.
-  float value;                         ///< For the player to move; see ValueKind.
+  float value;                         ///< For the mover: a lead in stones, or a result.
 };
 
 /// All that the search knows of a back end. Immutable, so threads can share one.

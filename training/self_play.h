@@ -6,7 +6,7 @@
 
 namespace kalaha {
 
-struct Config;
+struct Config;  // The keys of the YAML file.
 
 /// Games that one thread plays in lockstep, which makes this the network's batch size.
 constexpr int kGamesPerShard = 32;
@@ -46,7 +46,8 @@ struct Shard {
   int64_t simulations = 0;
 };
 
-/// Makes `selfplay.moves_per_round` moves in each game. A new game replaces one that ends.
+/// Makes `selfplay.moves_per_round` moves in each game. A new game replaces one that ends: after a
+/// few random moves or, as an option of ours, at one of `weak_spots`.
 void play_shard(const Config& config, std::span<const GameInFlight::Head> weak_spots,
                 Search& search, Shard& shard);
 

@@ -89,7 +89,7 @@ TEST(AgentName, ChoosesTheSearchAndItsConstants) {
 }
 
 TEST(AgentName, AKeyThatWouldHaveNoEffectIsRefused) {
-  for (const auto& [keys, cause] : {std::pair{"search=uct", "puct"},
+  for (const auto& [keys, cause] : {std::pair{"search=pcut", "puct"},
                                     {"c_puct=2", "search=puct"},
                                     {"search=puct,without=best", "search=tuned"},
                                     {"without=everything", "proofs"},

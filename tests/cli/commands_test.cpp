@@ -65,6 +65,13 @@ TEST_F(Program, AnalyzeShowsPriorsVisitsAndTheExpectedLine) {
   EXPECT_TRUE(greedy.at("prior").is_null() && greedy.at("visits").is_null());
 }
 
+TEST_F(Program, TheTutorialsSearchGoesAsItSays) {
+  const Finished result =
+      run({"analyze", "0,0,0,1,2,6,13,1,3,1,0,0,1,20", "--agent", "pretrained:7,search=gumbel"});
+  EXPECT_TRUE(contains(result.out, "visits"));
+  EXPECT_TRUE(contains(contents(source_file("docs/how-it-learns.md")), result.out));
+}
+
 TEST_F(Program, AnOutcomeNetworkGivesAnOutcomeAndNoMargin) {
   here.write("model.safetensors", serialize(noisy_model({}, {16, 1, ValueKind::kOutcome})));
   const Json won =

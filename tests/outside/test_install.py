@@ -57,13 +57,21 @@ class Installed(InFolder):
     def test_a_project_finds_the_package(self):
         self.build_example("found", examples("library.md", "cmake")[0])
 
-    def test_a_project_fetches_the_sources(self):
+    def test_a_project_fetches_the_sources_with_the_tutorials_search_added(self):
         # A repository of the files as they are now, so that work not yet committed is tested too.
         copy = self.folder / "repository"
         shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".git", "build*", "runs", "node_modules"))
+        source, line = examples("how-it-learns.md", "cpp")[-2:]
+        (copy / "agents/search/uct.cpp").write_text(source)
+        searches = copy / "agents/search/searches.cpp"
+        searches.write_text(searches.read_text().replace('  SEARCH("puct"', line + '  SEARCH("puct"'))
+        user = self.folder / "with_uct.cpp"
+        user.write_text(examples("library.md", "cpp")[0].replace('"pretrained"', '"pretrained:500,search=uct"'))
         git = ("git", "-C", copy, "-c", "user.name=test", "-c", "user.email=test@localhost")
         for words in (("init", "--initial-branch=main"), ("add", "."), ("commit", "--no-gpg-sign", "-m", "All")):
             self.output(*git, *words)
         whole, fetching = examples("library.md", "cmake")
         lists = whole.replace("find_package(kalaha REQUIRED)\n", fetching)
+        lists += f"add_executable(with_uct {user})\ntarget_link_libraries(with_uct PRIVATE kalaha::play)\n"
         self.build_example("fetched", lists, f"-DKALAHA_URL={copy.as_uri()}", "-DCMAKE_BUILD_TYPE=None")  # Not optimised.
+        self.assertRegex(self.output(self.folder / "fetched/build/with_uct"), "^pit 3: ")

@@ -64,7 +64,7 @@ TEST_P(EverySearch, ExpectsALineThatCanBePlayed) {
 }
 
 TEST(Searches, AnUnknownNameIsRefusedWithTheKnownOnes) {
-  EXPECT_TRUE(refuses([] { make_search(toy({1, "uct"})); }, {"'uct'", "puct", "one-ply"}));
+  EXPECT_TRUE(refuses([] { make_search(toy({1, "pcut"})); }, {"'pcut'", "puct", "one-ply"}));
 }
 
 }  // namespace
