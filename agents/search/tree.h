@@ -66,6 +66,7 @@ class TreeSearch final : public Search {
     for (const Root& root : roots) nodes_.push_back({root.position});
     evaluate(nodes_);
     std::vector<Method> methods;
+    methods.reserve(roots.size());
     for (size_t i = 0; i < roots.size(); ++i) methods.emplace_back(parts_, roots[i], nodes_[i]);
 
     for (int simulation = 0; simulation < parts_.settings.simulations; ++simulation) {

@@ -38,6 +38,7 @@ TEST_P(EverySearch, AnswersARootAloneAsInABatchAndCallsTheNetworkOnceAStep) {
   const std::vector<Position> positions = random_positions({}, 50);
   std::vector<Random> streams(positions.size(), Random(3));
   std::vector<Root> roots;
+  roots.reserve(positions.size());
   for (size_t i = 0; i < positions.size(); ++i) roots.push_back({positions[i], &streams[i]});
   std::vector<SearchResult> together(roots.size());
   const auto network = std::make_shared<ToyNetwork>();

@@ -26,11 +26,12 @@ namespace {
 /// With the same noise on every call, if `noisy`.
 std::vector<SearchResult> results_of(Search& search, const std::vector<Position>& positions,
                                      bool noisy = false) {
-  std::vector<Random> streams;
-  for (size_t i = 0; i < positions.size(); ++i) streams.emplace_back(i);
-  std::vector<Root> roots;
-  for (size_t i = 0; i < positions.size(); ++i)
-    roots.push_back({positions[i], noisy ? &streams[i] : nullptr});
+  std::vector<Random> streams(positions.size(), Random(0));
+  std::vector<Root> roots(positions.size());
+  for (size_t i = 0; i < positions.size(); ++i) {
+    streams[i] = Random(i);
+    roots[i] = {positions[i], noisy ? &streams[i] : nullptr};
+  }
   std::vector<SearchResult> results(roots.size());
   search.search(roots, results);
   return results;
