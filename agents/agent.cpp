@@ -1,5 +1,6 @@
 #include "agents/agent.h"
 
+#include "agents/search/search_tree.h"
 #include "support/error.h"
 
 namespace kalaha {
@@ -10,6 +11,8 @@ Analysis Agent::analyze(Position position, Random& random) {
   analysis.line = {analysis.move};
   return analysis;
 }
+
+SearchTree Agent::latest_tree() const { return {}; }
 
 int Agent::move_in(Position position, Random& random) {
   Turn turn = {position, &random};

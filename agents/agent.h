@@ -13,6 +13,7 @@
 namespace kalaha {
 
 class EndgameTable;
+struct SearchTree;
 
 /// A request for a move in a game that is not over, and the answer.
 struct Turn {
@@ -46,6 +47,8 @@ class Agent {
   virtual void choose(std::span<Turn> turns) = 0;
   /// Gives the move that `choose` would. Throws RunError if there is none.
   virtual Analysis analyze(Position position, Random& random);
+  /// The tree behind the latest `analyze`. It is empty unless the agent keeps one.
+  virtual SearchTree latest_tree() const;
 
   /// `choose` for one position. Throws RunError if there is no move.
   int move_in(Position position, Random& random);
@@ -58,7 +61,8 @@ struct Player {
   std::function<std::unique_ptr<Agent>()> make;
   std::shared_ptr<const EndgameTable> table = nullptr;  ///< It plays perfectly where this covers.
   bool ignores_stores = false;                          ///< Its move is a function of the pits.
-  bool draws_lots = false;  ///< It uses the game's random stream, so each game is a new trial.
+  bool draws_lots = false;   ///< It uses the game's random stream, so each game is a new trial.
+  bool is_external = false;  ///< Only asking again shows whether it is deterministic.
 };
 
 /// How long a search goes on: a fixed amount of work, or a time for each move.

@@ -6,7 +6,6 @@
 #include "agents/baselines/baselines.h"
 #include "agents/network_agent.h"
 #include "agents/search/searches.h"
-#include "agents/search/tuned/tuned.h"
 #include "support/child_process.h"
 #include "support/numbers.h"
 #include "support/text.h"
@@ -29,7 +28,7 @@ Names keys_of(AgentKind kind) {
     case AgentKind::kMcts:
       return {"sims", "time", "name"};
     case AgentKind::kExec:
-      return {"time", "name"};
+      return {"time", "args", "name"};
     case AgentKind::kPretrained:
     case AgentKind::kModel:
       return {"sims",    "time",    "level", "search",    "c_puct", "c_visit",
@@ -70,12 +69,13 @@ void set_key(AgentSpec& spec, const std::string& key, std::string_view value) {
   } else if (key == "c_scale") {
     spec.search.c_scale = parse_real(value, 0, kLargestSearchConstant);
   } else if (key == "without") {
-    for (const std::string_view name : split(value, "+"))
-      spec.search.without |= 1U << parse_choice(name, departure_names());
+    spec.search.without = parse_departures(value);
   } else if (key == "table") {
     spec.table_stones = parse_int(value, 0, kMaxStones);
   } else if (key == "precision") {
     spec.in_floats = parse_choice(value, {"integer", "float"}) == 1;
+  } else if (key == "args") {
+    for (const std::string_view word : words(value)) spec.arguments.emplace_back(word);
   } else if (value.empty()) {
     throw InputError("it may not be empty");
   } else {
@@ -102,10 +102,30 @@ void check_keys_fit(const AgentSpec& spec, const std::set<std::string>& given) {
   }
 }
 
+bool starts_with_a_key(std::string_view item) {
+  const size_t end = lower(item).find_first_not_of("abcdefghijklmnopqrstuvwxyz_ ");
+  return end != std::string::npos && item[end] == '=' && words(item.substr(0, end)).size() == 1;
+}
+
+/// The parts between commas. A program's arguments keep theirs, up to the next `KEY=`.
+std::vector<std::string_view> items_in(std::string_view text) {
+  std::vector<std::string_view> items;
+  for (const std::string_view item : words(text, ",")) {
+    const bool in_arguments = !items.empty() && starts_with_a_key(items.back()) &&
+                              split_assignment(items.back()).key == "args";
+    if (in_arguments && !starts_with_a_key(item)) {
+      items.back() = {items.back().begin(), item.end()};
+    } else {
+      items.push_back(item);
+    }
+  }
+  return items;
+}
+
 void set_keys(AgentSpec& spec, std::string_view text) {
   const Names keys = keys_of(spec.kind);
   std::set<std::string> given;
-  for (const std::string_view item : words(text, ",")) {
+  for (const std::string_view item : items_in(text)) {
     const bool bare = item.find('=') == std::string_view::npos;
     if (bare && (!given.empty() || keys[0] == "name")) {
       throw InputError("expected KEY=VALUE, got {}; the keys are: {}", quote(item),
@@ -135,9 +155,15 @@ std::optional<std::pair<Path, std::string>> split_path(const std::string& text, 
 }
 
 std::string find_program(AgentSpec& spec, const std::string& text, const SearchPath& folders) {
-  const auto found = split_path(text, ":,", folders);
-  if (!found)
-    throw NoSuchAgent("there is no program at that path (exec: takes a path, and no arguments)");
+  auto found = split_path(text, ":,", folders);
+  const size_t end = std::min(text.find_first_of(":,"), text.size());
+  if (const Path program = find_on_path(text.substr(0, end)); !found && !program.empty())
+    found = {program, text.substr(std::min(end + 1, text.size()))};
+  if (!found) {
+    throw NoSuchAgent(
+        "there is no program at that path, or on the PATH (arguments go in a key, as in "
+        "exec:python3,args=bot.py 3)");
+  }
   check_program(found->first);
   spec.path = std::filesystem::absolute(found->first);
   return found->second;
@@ -210,7 +236,7 @@ Model model_of(const AgentSpec& spec, const Game& game) {
 bool continues_agent(const std::string& agent, const std::string& item) {
   if (agent.find(':') == std::string::npos || item.find('=') == std::string::npos) return false;
   Names keys = keys_of(AgentKind::kModel);
-  keys.emplace_back("depth");
+  keys.insert(keys.end(), {"depth", "args"});
   return std::ranges::count(keys, split_assignment(item).key) > 0 && !split_path(item, ":", {""});
 }
 

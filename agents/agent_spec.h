@@ -30,7 +30,8 @@ enum class AgentKind : uint8_t {
 struct AgentSpec {
   AgentKind kind = AgentKind::kRandom;
   std::string label;
-  Path path;  ///< Of the model or the program.
+  Path path;                           ///< Of the model or the program.
+  std::vector<std::string> arguments;  ///< The program's.
   std::shared_ptr<const Model> model;
   Budget budget;
   SearchSettings search;  ///< For a network. Its simulations come from `budget` or `level`.

@@ -38,16 +38,28 @@ class NetworkAgent : public Agent {
   }
 
   Analysis analyze(Position position, Random& /*random*/) override {
-    Analysis analysis = is_known(position) ? look_up(position) : look_ahead(position);
     Node node = {position};
     node.receive(predict(position));
-    for (const int pit : legal_moves(position)) analysis.priors[pit] = node.prior[pit];
+    const float limit = value_limit(network_->value_kind(), position);
+    root_ = {position, std::clamp(float(node.value), -limit, limit)};
+    Analysis analysis = is_known(position) ? look_up(position) : look_ahead(position);
+    for (const int pit : legal_moves(position)) {
+      analysis.priors[pit] = node.prior[pit];
+      root_.branches[pit].prior = float(node.prior[pit]);
+    }
     for (const int pit : analysis.line) position = play(network_->rules(), position, pit).after;
     while (!position.is_over() && is_known(position)) {
       analysis.line.push_back(table_->best_move(position));
       position = play(network_->rules(), position, analysis.line.back()).after;
     }
     return analysis;
+  }
+
+  /// With no tree, as from the table or one-ply, there is just the root with its moves.
+  SearchTree latest_tree() const override {
+    SearchTree tree = is_known(root_.position) ? SearchTree() : search_->tree(0);
+    if (tree.nodes.empty()) tree.nodes = {root_};
+    return tree;
   }
 
  private:
@@ -66,19 +78,17 @@ class NetworkAgent : public Agent {
     const Root root = {.position = position, .every_move = true};
     SearchResult result;
     search_->search({&root, 1}, {&result, 1});
-    const auto in_users_terms = [&](float q) {
-      return has_margins() ? static_cast<float>(position.store_lead()) + q
-                           : std::clamp(q / kWinWorth, -1.0F, 1.0F);
-    };
+    const auto shown = [&](float q) { return in_users_terms(network_->value_kind(), position, q); };
     Analysis analysis;
     analysis.move = result.move;
     analysis.line = search_->line(0, result.move);
-    (has_margins() ? analysis.value : analysis.outcome) = in_users_terms(result.q[result.move]);
+    (has_margins() ? analysis.value : analysis.outcome) = shown(result.q[result.move]);
     auto& by_move = has_margins() ? analysis.move_values : analysis.move_outcomes;
     for (const int pit : legal_moves(position)) {
       analysis.probabilities[pit] = result.policy[pit];
       if (!is_timed_) analysis.visits[pit] = result.visits[pit];
-      by_move[pit] = in_users_terms(result.visits[pit] > 0 ? result.q[pit] : glance(position, pit));
+      by_move[pit] = shown(result.visits[pit] > 0 ? result.q[pit] : glance(position, pit));
+      root_.branches[pit] = {std::nullopt, result.visits[pit], result.q[pit]};
     }
     return analysis;
   }
@@ -98,12 +108,15 @@ class NetworkAgent : public Agent {
     return back_up(worth, next, std::clamp(predict(after).value, -limit, limit));
   }
 
-  Analysis look_up(Position position) const {
+  Analysis look_up(Position position) {
     Analysis analysis;
     analysis.move = table_->best_move(position);
     for (const int pit : legal_moves(position)) {
       const Outcome outcome = play(network_->rules(), position, pit);
       const int margin = position.store_lead() + back_up(outcome, table_->lead(outcome.after));
+      const int lead = margin - position.store_lead();
+      root_.branches[pit] = {std::nullopt, 1,
+                             reward(network_->value_kind(), lead, Next::kOver, margin), true};
       analysis.move_values[pit] = margin;
       if (!has_margins()) analysis.move_outcomes[pit] = result_of(margin);
       analysis.probabilities[pit] = pit == analysis.move ? 1 : 0;
@@ -118,6 +131,7 @@ class NetworkAgent : public Agent {
   bool is_timed_;
   size_t trees_;
   std::unique_ptr<Search> search_;
+  SearchTree::Node root_;  ///< Of the latest analysis.
 };
 
 }  // namespace

@@ -25,6 +25,12 @@ constexpr std::array<Level, kMaxLevel> kLevels = {{{0, 1, 0.85},
                                                    {128, 12, 0},
                                                    {8192, 14, 0}}};
 
+CommandLine command_of(const AgentSpec& spec) {
+  CommandLine command = spec.arguments;
+  command.insert(command.begin(), spec.path.string());
+  return command;
+}
+
 Player random_player(std::string name, std::function<std::unique_ptr<Agent>()> make) {
   return {.name = std::move(name), .make = std::move(make), .draws_lots = true};
 }
@@ -32,7 +38,7 @@ Player random_player(std::string name, std::function<std::unique_ptr<Agent>()> m
 }  // namespace
 
 void PlayerFactory::check(const AgentSpec& spec) const {
-  if (spec.kind == AgentKind::kExec) external_player("", game_.rules, spec.path, 0);
+  if (spec.kind == AgentKind::kExec) external_player("", game_.rules, command_of(spec), 0);
   if (spec.kind == AgentKind::kPretrained) require_pretrained_model(game_);
   check_table_fits(game_.rules, std::min(spec.table_stones, game_.total_stones()),
                    resources_.memory);
@@ -67,7 +73,7 @@ Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec, Budget budget
     case AgentKind::kMcts:
       return random_player(spec.label, [=] { return make_mcts(rules, budget); });
     case AgentKind::kExec:
-      return external_player(spec.label, rules, spec.path, budget.seconds);
+      return external_player(spec.label, rules, command_of(spec), budget.seconds);
     case AgentKind::kPerfect:
       if (!solver_) {
         warn_if_out_of_reach(rules, game_.total_stones(), resources_.source.warn);

@@ -11,6 +11,12 @@ file(GLOB configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
 list(FILTER configs EXCLUDE REGEX "/tournament.yaml$")
 kalaha_embed(cli/config_files.h config_files ${configs})
 
+# The scripts are joined in this order, so each comes after those that it imports.
+set(viewer viewer/viewer.html game/game.css viewer/viewer.css dom.js game/rules.js game/board.js
+  viewer/story.js viewer/viewer.js)
+list(TRANSFORM viewer PREPEND ${PROJECT_SOURCE_DIR}/web/)
+kalaha_embed(cli/viewer_files.h viewer_files ${viewer})
+
 # Nothing here is hot, and this shortens the first build a good deal.
 target_compile_options(kalaha_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 

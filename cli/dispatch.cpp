@@ -24,31 +24,38 @@ struct Command {
   const char* examples;
 };
 
-constexpr std::array<Command, 16> kCommands = {{
+constexpr std::array<Command, 17> kCommands = {{
     {"train", run_train, "Train a network by self-play, or go on with a run",
      "train configs/quick.yaml --out runs/first\ntrain --resume runs/first --set stop.time=10m"},
+    {"sweep", run_sweep, "Train every combination of settings over several seeds, for a table",
+     "sweep quick --vary selfplay.simulations=8,16,32 --set stop.games=20000 --out "
+     "runs/simulations\n"
+     "sweep quick alphazero --seeds 5 --out runs/recipes\nsweep configs/sweeps/backup.yaml"},
     {"eval", run_eval, "Measure an agent against baselines, or on solved positions",
-     "eval runs/first --against minimax:6 --games 1000\neval runs/first:0 --suite suite.tsv\n"
+     "eval runs/first --against minimax:6 --games 1000\neval runs/first:0 --suite reference "
+     "--answers answers.csv\n"
      "eval runs/second --against runs/first --sprt"},
     {"tournament", run_tournament, "Play all against all, with ratings",
      "tournament pretrained minimax:6 mcts:1000 greedy\ntournament configs/tournament.yaml"},
-    {"export", run_export, "Write a model as a browser game, as ONNX, or to a file of its own",
+    {"export", run_export,
+     "Write a model as a browser game, ONNX or a file of its own; or a run's samples",
      "export pretrained --out kalaha.html\nexport runs/first --out first.onnx\nexport runs/first "
-     "--out first.safetensors"},
+     "--out first.safetensors\nexport runs/first --out samples.csv"},
     {"play", run_play, "Play against an agent in the terminal",
      "play --level 5\nplay runs/first --seat second"},
     {"analyze", run_analyze, "Show an agent's move and its view of each move",
      "analyze 4,4,0,5,5,5,1,4,4,4,4,4,4,0 --agent minimax:10\nanalyze - --agent runs/first --json "
-     "< positions.txt"},
+     "< positions.txt\nanalyze --agent pretrained:32 --tree tree.dot"},
     {"solve", run_solve, "Find exact values", "solve --stones 3\nsolve --rules kalah --best-only"},
     {"certify", run_certify, "Find the worst result that any opponent can force on an agent",
      "certify minimax:4 --seat first --save line.tsv"},
     {"suite", run_suite, "Write solved positions", "suite --positions 300 --out suite.tsv"},
-    {"replay", run_replay, "Show a saved game move by move", "replay games.tsv --game 3"},
+    {"replay", run_replay, "Show saved games move by move, here or as a web page",
+     "replay games.tsv --game 3\nreplay games.tsv --out games.html"},
     {"review", run_review, "Show what each move of a game cost, and where it turned",
-     "review games.tsv --game 3\nreview --moves 3,6,2,1 --stones 3"},
-    {"report", run_report, "Write the HTML report of one run, or of several side by side",
-     "report runs/first runs/second --out compare.html"},
+     "review games.tsv --game 3\nreview games.tsv --game all\nreview --moves 3,6,2,1 --stones 3"},
+    {"report", run_report, "Write the charts or the results table of runs or a sweep",
+     "report runs/first runs/second --out compare.html\nreport runs/backup --out table.tex"},
     {"config", run_config, "Print a commented config with every key",
      "config --rules kalah > mine.yaml"},
     {"perft", run_perft, "Count the move sequences of each length", "perft 10 --rules kalah"},

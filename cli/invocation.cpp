@@ -105,4 +105,12 @@ void check_text_output(const Path& path, bool may_replace) {
     warn(fmt::format("{} will hold tab-separated text, whatever its name says", show(path)));
 }
 
+std::string output_format(const Path& path, const std::vector<std::string>& extensions) {
+  std::string extension = lower(path.extension().string());
+  if (std::ranges::count(extensions, extension) > 0) return extension;
+  const std::string others = join({extensions.begin(), extensions.end() - 1}, ", ");
+  throw InputError("cannot write {}: the extension must be {}{}{}", quote(path.string()), others,
+                   others.empty() ? "" : " or ", extensions.back());
+}
+
 }  // namespace kalaha

@@ -69,4 +69,7 @@ class Invocation {
 /// another format.
 void check_text_output(const Path& path, bool may_replace);
 
+/// The extension of a file to write, in lower case. Throws InputError if it is not one of these.
+std::string output_format(const Path& path, const std::vector<std::string>& extensions);
+
 }  // namespace kalaha

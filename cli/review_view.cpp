@@ -2,7 +2,7 @@
 
 #include "cli/json.h"
 #include "env/notation.h"
-#include "evaluation/review.h"
+#include "support/numbers.h"
 
 namespace kalaha {
 namespace {
@@ -11,8 +11,7 @@ std::string result_name(int margin) {
   return std::array{"a loss", "a draw", "a win"}.at(result_of(margin) + 1);
 }
 
-Json review_json(const Rules& rules, const GameRecord& record,
-                 const std::vector<ReviewedMove>& moves) {
+Json review_json(const Rules& rules, const GameRecord& record, const Review& moves) {
   Json list = Json::array();
   for (const ReviewedMove& move : moves) {
     list.push_back({{"position", to_string(rules, move.before.position)},
@@ -31,7 +30,54 @@ Json review_json(const Rules& rules, const GameRecord& record,
           {"turning_point_known", turn.is_known}};
 }
 
-std::string verdict_on(const GameRecord& record, const std::vector<ReviewedMove>& moves) {
+Json players_json(const std::vector<PlayerReview>& players) {
+  Json list = Json::array();
+  for (const PlayerReview& player : players) {
+    list.push_back({{"player", player.name},
+                    {"games", player.games},
+                    {"moves", player.moves},
+                    {"estimated", player.estimated},
+                    {"stones_lost", player.stones_lost()},
+                    {"blunders", player.blunders},
+                    {"turning_points", player.turning_points}});
+  }
+  return list;
+}
+
+/// The cells for where a game turned: the move, and what happened.
+std::array<std::string, 2> turn_cells(const GameRecord& record, const Review& moves) {
+  const TurningPoint turn = turning_point(moves);
+  if (!turn.ply) return {"", turn.is_known ? "no move changed the result" : "not known"};
+  const ReviewedMove& move = moves[*turn.ply];
+  const bool given = static_cast<int>(*turn.ply) < record.opening;
+  return {
+      fmt::format("{}{}", turn.is_known ? "" : "~", *turn.ply + 1),
+      fmt::format("{} made {} {}", given ? "the given opening" : record.players[move.before.seat],
+                  result_name(move.best_value), result_name(move.value))};
+}
+
+}  // namespace
+
+void add_review_options(Invocation& call, double& seconds) {
+  call.arguments.option(
+      "--time", "TIME",
+      "Time for solving, in all; earlier moves are then estimated (20s; none for no limit)",
+      [&](const std::string& text) { seconds = text == "none" ? 0 : parse_duration(text); });
+  call.add_table_option();
+  call.add_memory_option();
+}
+
+std::vector<Review> review(Invocation& call, const Rules& rules,
+                           std::span<const GameRecord> records, double seconds) {
+  int stones = 0;
+  for (const GameRecord& record : records) stones = std::max(stones, record.start.stones_in_play());
+  GrowingSolver solver(rules, call.resources(), stones);
+  if (seconds == 0) warn_if_out_of_reach(rules, stones, warn);
+  return call.keep(
+      [&] { return review_games(records, solver, seconds, call.pool(), show_progress); });
+}
+
+std::string verdict_on(const GameRecord& record, const Review& moves) {
   const TurningPoint turn = turning_point(moves);
   if (!turn.is_known) {
     const auto estimated = std::ranges::count(moves, false, &ReviewedMove::exact);
@@ -48,14 +94,10 @@ std::string verdict_on(const GameRecord& record, const std::vector<ReviewedMove>
       result_name(move.value), move.best_pit + 1);
 }
 
-}  // namespace
-
 void print_review(Invocation& call, const Rules& rules, const GameRecord& record, double seconds) {
-  GrowingSolver solver(rules, call.resources(), record.start.stones_in_play());
-  if (seconds == 0) warn_if_out_of_reach(rules, record.start.stones_in_play(), warn);
-  const std::vector<ReviewedMove> moves =
-      call.keep([&] { return review_game(record, solver, seconds, call.pool(), show_progress); });
-  if (moves.size() < record.moves.size()) return;
+  const std::vector<Review> reviews = review(call, rules, {&record, 1}, seconds);
+  if (reviews.empty()) return;
+  const Review& moves = reviews[0];
   if (call.json) return print_json(review_json(rules, record, moves));
 
   std::vector<std::vector<std::string>> rows = {
@@ -83,6 +125,43 @@ void print_review(Invocation& call, const Rules& rules, const GameRecord& record
   print_line(fmt::format("Stones given away: {1} {0}{2}, {3} {0}{4}.", estimated ? "~" : "",
                          record.players[0], lost[0], record.players[1], lost[1]));
   print_line(verdict_on(record, moves));
+}
+
+void print_reviews(Invocation& call, const Rules& rules, std::span<const GameRecord> records,
+                   double seconds) {
+  const std::vector<Review> reviews = review(call, rules, records, seconds);
+  if (reviews.empty()) return;
+  const std::vector<PlayerReview> players = sum_up(records, reviews);
+  if (call.json) {
+    Json games = Json::array();
+    for (size_t i = 0; i < reviews.size(); ++i)
+      games.push_back(review_json(rules, records[i], reviews[i]));
+    return print_json(
+        {{"players", players_json(players)}, {"games", games}, {"finished", !call.was_stopped()}});
+  }
+  std::vector<std::vector<std::string>> rows = {
+      {"game", "first", "second", "result", "turned at", ""}};
+  for (size_t i = 0; i < reviews.size(); ++i) {
+    const auto [ply, event] = turn_cells(records[i], reviews[i]);
+    rows.push_back({std::to_string(i + 1), records[i].players[0], records[i].players[1],
+                    result_text(rules, records[i]), ply, event});
+  }
+  print_table(rows, "rllrrl");
+  print_line();
+  rows = {{"player", "games", "moves", "estimated", "stones lost a move", "blunders",
+           "proven to turn the game"}};
+  for (const PlayerReview& player : players) {
+    const char* rough = player.estimated > 0 ? "~" : "";
+    rows.push_back({player.name, with_commas(player.games), with_commas(player.moves),
+                    with_commas(player.estimated),
+                    fmt::format("{}{:.3f}", rough, player.stones_lost()),
+                    rough + with_commas(player.blunders), with_commas(player.turning_points)});
+  }
+  print_table(rows, "lrrrrrr");
+  print_line("\nA result is the first player's margin. Given openings count for nobody.");
+  if (std::ranges::any_of(reviews,
+                          [](const Review& moves) { return !moves.empty() && !moves[0].exact; }))
+    print_line("~ rests on minimax estimates; `review --time` allows more time for solving.");
 }
 
 }  // namespace kalaha

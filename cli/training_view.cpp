@@ -37,8 +37,9 @@ std::string latest_match_text(const Metrics& latest) {
 }
 
 std::string blunders_text(const Errors& errors) {
-  return fmt::format("{} ({}; 95% interval {})", percent(errors.blunder_rate()),
-                     with_commas(errors.blunders), percent(errors.blunder_interval()));
+  return fmt::format("{} ({}; 95% interval {}), and {:.3f} stones lost a move",
+                     percent(errors.blunder_rate()), with_commas(errors.blunders),
+                     percent(errors.blunder_interval()), errors.stones_lost());
 }
 
 }  // namespace

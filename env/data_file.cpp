@@ -110,7 +110,7 @@ std::string_view without_comment(std::string_view row) { return row.substr(0, ro
 Position position_in_row(const Rules& rules, std::string_view row) {
   row = without_comment(row);
   const std::vector<std::string_view> first_cell =
-      split_fields(row.substr(0, row.find_first_of("\t;")));
+      split_fields(row.substr(0, row.find_first_of("\t;\"", 1)));
   if (std::ssize(first_cell) == 2 * rules.pits() + 2) return parse_position(rules, first_cell);
   return parse_position(rules, row);
 }

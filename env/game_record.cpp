@@ -9,12 +9,6 @@ namespace {
 
 constexpr std::array<std::string_view, 2> kForfeits = {"first-forfeits", "second-forfeits"};
 
-std::string result_text(const Rules& rules, const GameRecord& record) {
-  if (record.forfeited_by >= 0) return std::string(kForfeits.at(record.forfeited_by));
-  const Position end = replay(rules, record).back().seen_by(0);
-  return end.is_over() ? std::to_string(end.store_lead()) : "unfinished";
-}
-
 /// Cells between tabs, or else semicolons, or else commas; a spreadsheet quotes those that hold
 /// one.
 std::vector<std::string_view> cells_of(std::string_view row) {
@@ -68,6 +62,12 @@ std::vector<Table> replay(const Rules& rules, const GameRecord& record) {
     tables.push_back(table);
   }
   return tables;
+}
+
+std::string result_text(const Rules& rules, const GameRecord& record) {
+  if (record.forfeited_by >= 0) return std::string(kForfeits.at(record.forfeited_by));
+  const Position end = replay(rules, record).back().seen_by(0);
+  return end.is_over() ? std::to_string(end.store_lead()) : "unfinished";
 }
 
 std::string games_header(const Game& game) {

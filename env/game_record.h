@@ -38,6 +38,9 @@ struct Table {
 /// The table before each move, and then after the last. Throws InputError for an illegal move.
 std::vector<Table> replay(const Rules& rules, const GameRecord& record);
 
+/// The first player's margin, `unfinished`, or who forfeits.
+std::string result_text(const Rules& rules, const GameRecord& record);
+
 /// A file of games is the header, and then a row for each.
 std::string games_header(const Game& game);
 std::string games_row(const Rules& rules, const GameRecord& record);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "evaluation/cross_examiner.h"
 #include "evaluation/position_graph.h"
 #include "evaluation/suite_generator.h"
 #include "support/stop.h"
@@ -22,6 +23,7 @@ class Walk {
         pool_(pool),
         graph_(settings.memory, player.ignores_stores) {
     for (int worker = 0; worker < pool.size(); ++worker) agents_.push_back(player.make());
+    if (player.is_external) examiner_.emplace(rules_, player);
     const Table start = {start_position(game), 0};
     graph_.find_or_add(start);
     open_[kMaxStones].push_back(0);
@@ -51,11 +53,18 @@ class Walk {
       exhausted_ = budget.name;
     }
     if (saw_all_ || worst_ < 0) play_to_the_end(worst_line_);
+    if (examiner_) examiner_->ask_again_along(worst_line_, settings_.seat);
   }
 
   Certificate conclude() {
-    Certificate certificate = {{}, exhausted_, graph_.size(), decisions_, std::ssize(taken_),
-                               {}, failures_};
+    Certificate certificate = {{},
+                               exhausted_,
+                               graph_.size(),
+                               decisions_,
+                               examiner_ ? examiner_->questions() : 0,
+                               std::ssize(taken_),
+                               {},
+                               failures_};
     for (int lead = -kMaxStones; lead <= kMaxStones; ++lead) {
       certificate.open += std::ranges::count_if(
           open_[lead + kMaxStones], [&](uint32_t node) { return is_current(node, lead); });
@@ -118,6 +127,11 @@ class Walk {
     return taken;
   }
 
+  void ask(Agent& agent, std::span<Turn> turns) const {
+    if (!examiner_) return agent.choose(turns);
+    for (Turn& turn : turns) turn.move = examiner_->answer_of(agent, turn.position);
+  }
+
   /// Expands the most promising open positions. Returns whether there were any.
   bool step() {
     throw_if_stopped();
@@ -141,9 +155,10 @@ class Walk {
               [&](int task, int worker) {
                 throw_if_stopped();
                 const size_t first = task * kPerTask;
-                agents_[worker]->choose(
+                ask(*agents_[worker],
                     std::span(turns).subspan(first, std::min(kPerTask, turns.size() - first)));
               });
+    if (examiner_) examiner_->hear(turns);
     decisions_ += std::ssize(turns);
     for (size_t i = 0; i < turns.size(); ++i) {
       graph_[asked[i]].move = static_cast<int8_t>(turns[i].move);
@@ -159,7 +174,10 @@ class Walk {
     for (Table table = replay(rules_, record).back(); !table.position.is_over();
          table.play(rules_, record.moves.back())) {
       if (table.seat == settings_.seat) {
-        record.moves.push_back(agents_[0]->move_in(table.position, unused));
+        Turn turn = {table.position, &unused};
+        ask(*agents_[0], {&turn, 1});
+        if (examiner_) examiner_->hear({&turn, 1});
+        record.moves.push_back(turn.move);
       } else if (player_.table && player_.table->covers(table.position)) {
         record.moves.push_back(player_.table->best_move(table.position));
       } else {
@@ -173,6 +191,7 @@ class Walk {
   const CertifySettings& settings_;
   ThreadPool& pool_;
   std::vector<std::unique_ptr<Agent>> agents_;
+  std::optional<CrossExaminer> examiner_;
   PositionGraph graph_;
   std::array<std::vector<uint32_t>, 2 * kMaxStones + 1> open_;  ///< By the agent's store lead.
   std::vector<uint32_t> taken_;  ///< The open nodes that are being followed.
@@ -188,10 +207,10 @@ class Walk {
 
 Certificate certify(const Game& game, const Player& player, const CertifySettings& settings,
                     ThreadPool& pool) {
-  if (!player.deterministic) {
+  if (!player.deterministic && !player.is_external) {
     throw InputError(
         "cannot certify {}: its move is not a function of the position (use greedy, perfect, "
-        "minimax with a depth, or a network with sims)",
+        "minimax with a depth, a network with sims, or exec:)",
         player.name);
   }
   return Walk(game, player, settings, pool).run();

@@ -23,6 +23,7 @@ struct Certificate {
   std::string exhausted;     ///< Which budget ran out: "memory", "decisions", or empty.
   int64_t positions = 0;     ///< Distinct positions reached whose line was still open.
   int64_t decisions = 0;     ///< Those in which the agent was asked for its move.
+  int64_t asked_again = 0;   ///< Questions that a user's program answered a second time.
   int64_t open = 0;          ///< Those that were still to be followed.
   GameRecord line;           ///< A whole game with the worst result; no moves if that is unknown.
   std::vector<GameRecord> failures;  ///< Lines that were not won, up to where they were decided.
@@ -30,7 +31,8 @@ struct Certificate {
 
 /// Follows the player's move against every reply. A line is decided when the stones in play can no
 /// longer change its result, or when the player's endgame table covers it. Throws InputError if the
-/// player's move is not a function of the position. After a stop it keeps what was found.
+/// player's move is not a function of the position; a user's program is checked for that. After a
+/// stop it keeps what was found.
 Certificate certify(const Game& game, const Player& player, const CertifySettings& settings,
                     ThreadPool& pool);
 

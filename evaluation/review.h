@@ -22,16 +22,34 @@ struct ReviewedMove {
   bool is_blunder() const { return result_of(value) < result_of(best_value); }
 };
 
-/// Solves from the last move backward for up to `seconds` (0 for no limit), tables included, and
-/// estimates the moves that it did not reach. After a stop it keeps the same, with rougher
-/// estimates.
-std::vector<ReviewedMove> review_game(const GameRecord& record, GrowingSolver& solver,
-                                      double seconds, ThreadPool& pool, const Notify& progress);
+using Review = std::vector<ReviewedMove>;
+
+/// Solves from the last moves backward for up to `seconds` in all (0 for no limit), tables
+/// included, and estimates the moves that it did not reach. After a stop it keeps the same, with
+/// rougher estimates.
+std::vector<Review> review_games(std::span<const GameRecord> records, GrowingSolver& solver,
+                                 double seconds, ThreadPool& pool, const Notify& progress);
 
 struct TurningPoint {
   std::optional<size_t> ply;  ///< The last blunder, after which the result never changed again.
   bool is_known;              ///< Otherwise `ply`, or that there is none, rests on estimates.
 };
-TurningPoint turning_point(const std::vector<ReviewedMove>& moves);
+TurningPoint turning_point(const Review& moves);
+
+/// What one player did in all its games. The moves of given openings are nobody's.
+struct PlayerReview {
+  std::string name;
+  int64_t games = 0;
+  int64_t moves = 0;
+  int64_t estimated = 0;  ///< Of those moves.
+  int64_t stones = 0;     ///< The sum of their costs.
+  int64_t blunders = 0;
+  int64_t turning_points = 0;  ///< Only the proven ones.
+
+  double stones_lost() const { return moves > 0 ? double(stones) / double(moves) : 0; }
+};
+/// In the order in which the players first appear.
+std::vector<PlayerReview> sum_up(std::span<const GameRecord> records,
+                                 std::span<const Review> reviews);
 
 }  // namespace kalaha

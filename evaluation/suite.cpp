@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "env/notation.h"
+#include "support/formats/cells.h"
 #include "support/numbers.h"
 #include "support/stop.h"
 #include "support/text.h"
@@ -67,7 +68,8 @@ SuiteScore score_answers(const Suite& suite, const std::vector<Turn>& turns) {
   for (size_t i = 0; i < suite.size(); ++i) {
     const bool answered = turns[i].move != kNoMove;
     if (!answered && turns[i].fault.empty()) continue;  // It was never asked.
-    const Mistake choice = {suite[i], answered ? turns[i].move : worst_move(suite[i])};
+    const Answer choice = {suite[i], answered ? turns[i].move : worst_move(suite[i]),
+                           turns[i].fault};
     const bool blunder = suite[i].is_blunder(choice.move);
     const bool repeat = !seen.insert(suite[i].position).second;
     const auto phase = std::find_if(
@@ -78,11 +80,11 @@ SuiteScore score_answers(const Suite& suite, const std::vector<Turn>& turns) {
                  errors->stones + choice.cost(), errors->repeats + int(repeat)};
     }
     if (blunder) score.blunders.push_back(choice);
-    if (!answered && score.faults++ == 0) score.first_fault = turns[i].fault;
+    score.answers.push_back(choice);
   }
   std::erase_if(score.by_phase, [](const auto& entry) { return entry.second.positions == 0; });
   std::stable_sort(score.blunders.begin(), score.blunders.end(),
-                   [](const Mistake& a, const Mistake& b) { return a.cost() > b.cost(); });
+                   [](const Answer& a, const Answer& b) { return a.cost() > b.cost(); });
   return score;
 }
 
@@ -151,6 +153,23 @@ SuiteScore score_suite(const Suite& suite, const Player& player, uint64_t seed, 
   };
   return keeping([&] { pool.run(static_cast<int>((turns.size() + kBatch - 1) / kBatch), answer); },
                  [&] { return score_answers(suite, turns); });
+}
+
+std::string answers_csv(const Rules& rules, const SuiteScore& score) {
+  std::string text = "position,stones_in_play,move,value,best_value,stones_lost,blunder";
+  for (int pit = 1; pit <= rules.pits(); ++pit) text += fmt::format(",value_{}", pit);
+  text += ",fault\n";
+  for (const Answer& answer : score.answers) {
+    const auto& [position, values] = answer.solved;
+    text += fmt::format(
+        "{},{},{},{},{},{},{:d},", csv_cell(to_string(rules, position)), position.stones_in_play(),
+        answer.fault.empty() ? std::to_string(answer.move + 1) : "", values[answer.move],
+        answer.solved.best_value(), answer.cost(), answer.solved.is_blunder(answer.move));
+    for (int pit = 0; pit < rules.pits(); ++pit)
+      text += legal_moves(position).contains(pit) ? fmt::format("{},", values[pit]) : ",";
+    text += csv_cell(answer.fault) + "\n";
+  }
+  return text;
 }
 
 }  // namespace kalaha

@@ -47,22 +47,26 @@ struct Errors {
   double stones_lost() const { return double(stones) / positions; }
 };
 
-struct Mistake {
+struct Answer {
   SolvedPosition solved;
   int move;
+  std::string fault = {};  ///< Why the agent gave no move. `move` is then the worst one.
+
   int cost() const { return solved.best_value() - solved.values[move]; }
 };
 
 struct SuiteScore {
   Errors total;
   std::vector<std::pair<Phase, Errors>> by_phase;
-  std::vector<Mistake> blunders;  ///< The costliest first.
-  int faults = 0;                 ///< Positions without an answer; each counts as the worst move.
-  std::string first_fault;
+  std::vector<Answer> answers;   ///< In the suite's order.
+  std::vector<Answer> blunders;  ///< The costliest first.
 };
 
 /// After a stop it keeps the score of the positions that were answered.
 SuiteScore score_suite(const Suite& suite, const Player& player, uint64_t seed, ThreadPool& pool,
                        const Notify& progress = ignore_notice);
+
+/// A row for each answer, with what it cost.
+std::string answers_csv(const Rules& rules, const SuiteScore& score);
 
 }  // namespace kalaha

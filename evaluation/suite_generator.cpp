@@ -122,6 +122,10 @@ Phase suite_range(const Game& game, double positions) {
       std::min(game.total_stones() * 7 / 8, stones_within(game.rules.pits(), positions)));
 }
 
+double adjusted_for(const Rules& rules, double difficulty) {
+  return rules.switches().capture == Capture::kNone ? difficulty / 20 : difficulty;
+}
+
 SolvedPosition solve_every_move(Solver& solver, Position position, const SolveOptions& options) {
   const Solution solution = solver.solve(position, options);
   SolvedPosition solved = {position};
@@ -141,9 +145,7 @@ Suite generate_quick_suite(const Game& game, int count, ThreadPool& pool) {
   constexpr double kDifficulty = 5.5e8;  // 22 stones on six pits a side.
   constexpr uint64_t kWorkEach = 36'000;
   constexpr uint64_t kMemory = uint64_t{4} << 20;
-  // Without captures the stones leave the board slowly, and lines are far longer.
-  const bool slow = game.rules.switches().capture == Capture::kNone;
-  const Phase range = suite_range(game, slow ? kDifficulty / 20 : kDifficulty);
+  const Phase range = suite_range(game, adjusted_for(game.rules, kDifficulty));
   const auto table = std::make_shared<EndgameTable>(
       game.rules, suitable_table_stones(game.rules, range.most, kMemory), pool, TableSource());
   std::vector<Suite> parts(kParts);

@@ -28,12 +28,8 @@ constexpr const char* kKeeper = "trap '' HUP INT TERM; read -r line; kill -s KIL
 bool is_executable(const Path& path) { return !is_folder(path) && access(path.c_str(), X_OK) == 0; }
 
 bool is_on_path(std::string_view name) {
-  const char* folders = std::getenv("PATH");
-  if (folders == nullptr) return true;  // env then has a list of its own.
-  if (name.find('/') != std::string_view::npos) return is_executable(name);
-  return std::ranges::any_of(split(folders, ":"), [&](std::string_view folder) {
-    return is_executable(Path(folder) / name);
-  });
+  // With no PATH, env has a list of its own.
+  return std::getenv("PATH") == nullptr || !find_on_path(name).empty();
 }
 
 /// `line` is what follows `#!`.
@@ -72,8 +68,8 @@ void open_pipe(Descriptor& reader, Descriptor& writer) {
 }
 
 /// With a `group` of 0 it leads a new one. With no `output`, it has none.
-pid_t spawn(std::vector<std::string> command, pid_t group, const Descriptor& input,
-            const Descriptor& output) {
+pid_t spawn(CommandLine command, pid_t group, const Descriptor& input, const Descriptor& output,
+            bool errors_too = false) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input.get(), STDIN_FILENO);
@@ -82,6 +78,7 @@ pid_t spawn(std::vector<std::string> command, pid_t group, const Descriptor& inp
   } else {
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   }
+  if (errors_too) posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   sigset_t usual;  // This program may be ignoring them.
   sigemptyset(&usual);
   for (const int signal : {SIGPIPE, SIGXFSZ}) sigaddset(&usual, signal);
@@ -114,6 +111,15 @@ void kill_and_reap(pid_t pid) {
 
 }  // namespace
 
+Path find_on_path(std::string_view name) {
+  if (name.find('/') != std::string_view::npos) return is_executable(name) ? name : "";
+  const char* folders = std::getenv("PATH");
+  for (const std::string_view folder : split(folders != nullptr ? folders : "", ":")) {
+    if (is_executable(Path(folder) / name)) return Path(folder) / name;
+  }
+  return {};
+}
+
 bool check_program(const Path& program) {
   if (!is_executable(program))
     throw InputError("it is not an executable file (chmod +x makes it one)");
@@ -133,7 +139,7 @@ bool check_program(const Path& program) {
   return false;
 }
 
-ChildProcess::ChildProcess(const Path& program)
+ChildProcess::ChildProcess(const CommandLine& command, const Path& log)
     : lines_([this] { return read_when_ready(output_.get()); }) {
   // Otherwise one thread's child could inherit another's pipe before it is marked close-on-exec.
   static std::mutex one_at_a_time;
@@ -144,9 +150,10 @@ ChildProcess::ChildProcess(const Path& program)
   open_pipe(input_reader_, input_);
   open_pipe(output_, output_writer);
   fcntl(input_.get(), F_SETFL, O_NONBLOCK);
+  if (!log.empty()) output_writer = open_to_append(log);
   keeper_ = spawn({"/bin/sh", "-c", kKeeper}, 0, lifeline_reader, Descriptor());
   try {
-    pid_ = spawn({program.string()}, keeper_, input_reader_, output_writer);
+    pid_ = spawn(command, keeper_, input_reader_, output_writer, !log.empty());
   } catch (const RunError&) {
     kill_and_reap(keeper_);
     throw;
@@ -173,10 +180,23 @@ bool ChildProcess::speaks_within(double seconds) const {
   return lines_.holds_more() || is_ready_within(output_.get(), seconds);
 }
 
+void ChildProcess::signal(int number) const {
+  if (pid_ > 0) kill(pid_, number);
+}
+
+std::optional<int> ChildProcess::status() {
+  int how = 0;
+  if (pid_ > 0 && waitpid(pid_, &how, WNOHANG) != 0) {
+    pid_ = 0;
+    status_ = WIFSIGNALED(how) ? 128 + WTERMSIG(how) : WEXITSTATUS(how);
+  }
+  return status_;
+}
+
 void ChildProcess::wait_until(Deadline deadline) {
   std::array<char, 4096> last_words{};
   for (ssize_t room = 64 << 10; room > 0 && pid_ > 0 && !deadline.has_passed();) {
-    if (waitpid(pid_, nullptr, WNOHANG) != 0) pid_ = 0;
+    status();
     const ssize_t count = is_ready_within(output_.get(), 0)
                               ? read(output_.get(), last_words.data(), last_words.size())
                               : 0;

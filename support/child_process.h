@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <optional>
 #include <string>
 
 #include "support/files.h"
@@ -15,10 +16,17 @@ namespace kalaha {
 /// at the permissions, and at a script's first line. Returns whether it is a script.
 bool check_program(const Path& program);
 
+/// The program that a shell would start for `name`; empty if there is none.
+Path find_on_path(std::string_view name);
+
+/// A program's path, and then its arguments.
+using CommandLine = std::vector<std::string>;
+
 class ChildProcess {
  public:
-  /// Starts `program` directly, with no shell and no arguments. Throws RunError if it cannot.
-  explicit ChildProcess(const Path& program);
+  /// Starts the program directly, with no shell. Throws RunError if it cannot. With a `log`, both
+  /// its output and its errors are added to that file.
+  explicit ChildProcess(const CommandLine& command, const Path& log = {});
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   /// Kills the program and all that it started.
@@ -34,12 +42,16 @@ class ChildProcess {
 
   /// Tells the program that no more input will come.
   void hang_up() { input_ = Descriptor(); }
+  void signal(int number) const;
+  /// Nothing while it runs. Then its exit status, or 128 plus the signal that ended it.
+  std::optional<int> status();
   /// Waits for it to end by itself. One that goes on printing is given up on.
   void wait_until(Deadline deadline);
 
  private:
   pid_t pid_ = 0;
   pid_t keeper_ = 0;
+  std::optional<int> status_;
   Descriptor lifeline_;
   Descriptor input_;
   Descriptor input_reader_;  ///< Kept open, so that writing to a dead child raises no SIGPIPE.

@@ -39,10 +39,10 @@ std::string to_utf8(std::string_view bytes) {
   return text;
 }
 
-size_t character_length(std::string_view text) {
+Character first_character(std::string_view text) {
   std::string_view rest = text;
-  convert(rest, "UTF-8", "UTF-32LE", sizeof(char32_t));
-  return text.size() - rest.size();
+  const auto codes = items_of<char32_t>(convert(rest, "UTF-8", "UTF-32LE", sizeof(char32_t)));
+  return {codes.empty() ? 0 : codes[0], text.size() - rest.size()};
 }
 
 }  // namespace kalaha

@@ -12,7 +12,10 @@ bool has_utf16_mark(std::string_view bytes);
 /// InputError for broken UTF-16.
 std::string to_utf8(std::string_view bytes);
 
-/// The length of the UTF-8 character that starts `text`, or 0 if it is not a valid one.
-size_t character_length(std::string_view text);
+struct Character {
+  char32_t code;
+  size_t length;  ///< In bytes; 0 if they are not valid UTF-8.
+};
+Character first_character(std::string_view text);
 
 }  // namespace kalaha

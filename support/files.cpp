@@ -160,9 +160,14 @@ std::string Spool::read(Piece piece) const {
   return bytes;
 }
 
+Descriptor open_to_append(const Path& path) {
+  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+  if (!file.is_open()) fail_writing(path);
+  return file;
+}
+
 void append_to_file(const Path& path, std::string_view bytes) {
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-  if (!file.is_open() || !write_all(file, bytes)) fail_writing(path);
+  if (!write_all(open_to_append(path), bytes)) fail_writing(path);
 }
 
 void make_folders(const Path& path) {
@@ -199,11 +204,14 @@ void check_output_path(const Path& path, bool may_replace) {
   }
 }
 
-Descriptor try_lock_folder(const Path& folder) {
-  // NFS shares a lock between machines only for a regular file that is open for writing.
-  const Path file = folder / kLockFileName;
+Descriptor open_to_lock(const Path& file) {
   Descriptor lock(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
   if (!lock.is_open()) fail_writing(file);
+  return lock;
+}
+
+Descriptor try_lock_folder(const Path& folder) {
+  Descriptor lock = open_to_lock(folder / kLockFileName);
   // A file system without locks fails in another way, and is used unlocked.
   if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return Descriptor();
   return lock;

@@ -101,6 +101,7 @@ class Spool {
 
 /// Afterwards `path` holds all of `parts`, on the disk, or else is as it was.
 void write_atomically(const Path& path, const std::vector<std::string_view>& parts);
+Descriptor open_to_append(const Path& path);
 void append_to_file(const Path& path, std::string_view bytes);
 void make_folders(const Path& path);
 void rename_durably(const Path& from, const Path& to);
@@ -115,6 +116,8 @@ class FileExists : public InputError {
 /// Throws InputError unless a new file can be written at `path`; FileExists if that would lose one.
 void check_output_path(const Path& path, bool may_replace);
 
+/// NFS shares a lock between machines only for a regular file that is open for writing.
+Descriptor open_to_lock(const Path& file);
 /// Takes the exclusive lock on a folder, which lasts until the descriptor closes or the process
 /// dies. The result is not open if another process holds the lock.
 Descriptor try_lock_folder(const Path& folder);

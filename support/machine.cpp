@@ -98,12 +98,16 @@ std::string machine_name() {
   return name.data();
 }
 
-std::string allowed_cores() {
+std::vector<int> allowed_cores() {
+  std::vector<int> cores;
 #ifdef __linux__
-  std::array<cpu_set_t, 1> mask = {};
-  if (sched_getaffinity(0, sizeof mask, mask.data()) == 0) return std::string(bytes_of(mask));
+  cpu_set_t mask;
+  const bool known = sched_getaffinity(0, sizeof mask, &mask) == 0;
+  for (int core = 0; known && core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &mask)) cores.push_back(core);
+  }
 #endif
-  return "";
+  return cores.empty() ? std::vector{0} : cores;
 }
 
 Path executable_path() {

@@ -26,7 +26,7 @@ uint64_t available_memory();
 uint64_t peak_memory();
 Path executable_path();
 std::string machine_name();
-/// The affinity mask as bytes, for comparing with another process's. Empty where there is none.
-std::string allowed_cores();
+/// The numbers of the cores in the affinity mask. Just 0 where there is no such mask.
+std::vector<int> allowed_cores();
 
 }  // namespace kalaha

@@ -10,22 +10,12 @@
 namespace kalaha {
 namespace {
 
-std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-  std::string out;
-  for (size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-    out.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return out.append(text);
-}
-
 /// The length of the printable UTF-8 character that starts `text`, or 0 if there is none.
 size_t printable_length(std::string_view text) {
   const auto lead = static_cast<uint8_t>(text[0]);
   if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-  const size_t length = character_length(text.substr(0, 4));
-  const bool is_control = length == 2 && text < "\xc2\xa0";
-  return is_control ? 0 : length;
+  const Character first = first_character(text.substr(0, 4));
+  return first.code < 0xa0 ? 0 : first.length;
 }
 
 size_t edit_distance(std::string_view a, std::string_view b) {
@@ -43,6 +33,15 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string out;
+  for (size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    out.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return out.append(text);
+}
 
 std::string decode_text(std::string_view bytes) { return plain_text(to_utf8(bytes)); }
 

@@ -16,6 +16,7 @@ std::string decode_text(std::string_view bytes);
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 bool is_digit(char c);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 /// The parts between any of `separators`, trimmed, empty ones included.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);

@@ -7,6 +7,7 @@
 
 #include "agents/player_factory.h"
 #include "env/notation.h"
+#include "evaluation/reference_suite.h"
 #include "support/text.h"
 
 namespace kalaha {
@@ -75,6 +76,13 @@ std::vector<Position> random_positions(const Game& game, int count) {
     position = play(game.rules, position, legal_moves(position).pick(random)).after;
   }
   return positions;
+}
+
+Suite tenth_of_reference(const Game& game) {
+  const Suite whole = shipped_suite(game);
+  Suite tenth;
+  for (size_t i = 0; i < whole.size(); i += 10) tenth.push_back(whole[i]);
+  return tenth;
 }
 
 int exhaustive_margin(const Rules& rules, Position position, int depth) {

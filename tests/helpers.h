@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "agents/agent.h"
+#include "evaluation/suite.h"
 #include "models/model.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -42,6 +43,8 @@ std::vector<Switches> all_switches();
 Position at(const std::string& text);
 /// Unfinished positions from seeded random games.
 std::vector<Position> random_positions(const Game& game, int count);
+/// Every tenth position of the suite that ships.
+Suite tenth_of_reference(const Game& game);
 /// Plain minimax with no pruning, on the stores themselves: the final margin if `depth` suffices.
 int exhaustive_margin(const Rules& rules, Position position, int depth = 1000);
 /// With weights large enough that every layer matters.

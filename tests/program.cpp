@@ -76,6 +76,8 @@ Finished Running::finish() {
           errors_so_far(), usage.ru_maxrss};
 }
 
+std::string program_path() { return KALAHA_PROGRAM; }
+
 bool eventually(const std::function<bool()>& condition) {
   for (const Stopwatch clock; clock.seconds() < 60;) {
     if (condition()) return true;

@@ -46,6 +46,8 @@ class Running {
   pid_t pid_;
 };
 
+std::string program_path();
+
 /// Polls until `condition` holds. False if it has not after a minute.
 bool eventually(const std::function<bool()>& condition);
 

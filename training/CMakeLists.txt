@@ -1,12 +1,13 @@
 kalaha_library(kalaha_training
   *.cpp cluster/launcher.cpp cluster/round_report.cpp cluster/sharing.cpp
-  reporting/*.cpp starts/*.cpp storage/*.cpp)
+  experiments/*.cpp reporting/*.cpp starts/*.cpp storage/*.cpp)
 kalaha_alone(self_play.cpp reporting/benchmark.cpp)
 target_link_libraries(kalaha_training PUBLIC kalaha_evaluation nlohmann_json::nlohmann_json)
 
 # The scripts are joined in this order, so each comes after those that it imports.
 set(page report/report.html report/report.css dom.js report/runs.js report/series.js
-  report/doubts.js report/topics.js report/picture.js report/chart.js report/report.js)
+  report/doubts.js report/topics.js report/picture.js report/chart.js report/tables.js
+  report/report.js)
 list(TRANSFORM page PREPEND ${PROJECT_SOURCE_DIR}/web/)
 kalaha_embed(training/web_files.h web_files ${page})
 

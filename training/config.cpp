@@ -2,8 +2,11 @@
 
 #include <fmt/ranges.h>
 
+#include <nlohmann/json.hpp>
+
 #include "agents/agent_spec.h"
 #include "agents/search/searches.h"
+#include "agents/search/tuned/tuned.h"
 #include "evaluation/match.h"
 #include "support/config/settings.h"
 #include "support/machine.h"
@@ -57,13 +60,29 @@ Field suite_field(std::string& suite) {
   const auto set = [&suite](std::string_view text) {
     suite = lower(text) == "auto" ? "auto" : text;
   };
-  return or_word("none", suite, scalar_field("auto, a path", set, [&suite] { return suite; }));
+  return or_word("none", suite,
+                 scalar_field("auto, reference, a path", set, [&suite] { return suite; }));
 }
 
 Field search_field(std::string& name) {
   return choice_field(
       search_names(), [&name](size_t index) { name = search_names()[index]; },
       [&name] { return parse_choice(name, search_names()); });
+}
+
+Field departures_field(unsigned& without) {
+  const auto set = [&without](const std::vector<std::string>& items) {
+    const std::string all = join(items, "+");
+    without = all.empty() || lower(all) == "none" ? 0 : parse_departures(all);
+  };
+  const auto get = [&without] {
+    std::vector<std::string> names;
+    for (unsigned bit = 0; bit < departure_names().size(); ++bit) {
+      if ((without >> bit & 1) != 0) names.push_back(departure_names()[bit]);
+    }
+    return fmt::format("[{}]", join(names, ", "));
+  };
+  return {"list of " + join(departure_names(), ", "), set, get, true};
 }
 
 Settings settings_of(Config& c) {
@@ -111,6 +130,9 @@ Settings settings_of(Config& c) {
        "tuned: how much one stone of value shifts the improved policy."},
       {"selfplay.backup", "best", choice_field(search.backs_up_mean, {"best", "mean"}),
        "tuned: whether a node's value is that of its best child, or the mean over its visits."},
+      {"selfplay.without", "[]", departures_field(search.without),
+       "tuned: departures from Gumbel's search to switch off, such as [flat, proofs]. That runs "
+       "the plain, slow twin."},
       {"selfplay.c_visit", "50", real_field(search.c_visit, 0, kLargestSearchConstant),
        "gumbel: sigma(q) is (c_visit + the most visits) * c_scale * q."},
       {"selfplay.c_scale", "0.1", real_field(search.c_scale, 0, kLargestSearchConstant),
@@ -181,7 +203,8 @@ Settings settings_of(Config& c) {
        integer_field(c.evaluation.search.simulations, 0, kMaxSimulations),
        "Simulations a move in evaluation."},
       {"evaluation.suite", "auto", suite_field(c.evaluation.suite),
-       "Solved positions for the blunder rate, never learned from. auto solves a small set."},
+       "Solved positions to be judged on, never learned from. auto is the reference suite where "
+       "one ships, and otherwise a small set."},
   });
 }
 
@@ -234,11 +257,25 @@ std::string to_yaml(Config config, bool with_comments) {
   return settings_of(config).to_yaml(with_comments);
 }
 
-std::vector<std::pair<std::string, std::string>> list_settings(Config config) {
-  std::vector<std::pair<std::string, std::string>> list;
+SettingList list_settings(Config config) {
+  SettingList list;
   const Settings settings = settings_of(config);
   for (const Key& key : settings.keys()) list.emplace_back(key.name, key.field.get());
   return list;
+}
+
+nlohmann::ordered_json settings_json(const SettingList& settings) {
+  auto object = nlohmann::ordered_json::object();
+  for (const auto& [key, value] : settings) {
+    const auto typed = nlohmann::ordered_json::parse(value, nullptr, false);
+    object[key] = typed.is_discarded() ? nlohmann::ordered_json(value) : typed;
+  }
+  return object;
+}
+
+std::string canonical_value(const std::string& key, const std::string& value) {
+  Config config;
+  return settings_of(config).set_one(key, value);
 }
 
 std::string config_reference() {

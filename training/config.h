@@ -1,6 +1,7 @@
 // Everything that a training run can be told. config.cpp declares each key, default and help once.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
@@ -52,7 +53,7 @@ struct EvaluationConfig {
   std::vector<std::string> opponents;
   int games = 0;
   SearchSettings search;
-  std::string suite;  ///< `auto`, a path, or empty for none.
+  std::string suite;  ///< `auto`, `reference`, a path, or empty for none.
 };
 
 struct Config {
@@ -72,6 +73,9 @@ struct Config {
   std::vector<Path> folders = {""};
 };
 
+/// Keys with their values, as YAML.
+using SettingList = std::vector<std::pair<std::string, std::string>>;
+
 /// Which of the files that a config names must be there now.
 enum class FileChecks : uint8_t { kNone, kAll };
 
@@ -88,7 +92,11 @@ Config amend_config(Config base, std::string_view yaml, const std::string& file_
 
 std::string to_yaml(Config config, bool with_comments = false);
 /// Each key with its value, in the order of declaration.
-std::vector<std::pair<std::string, std::string>> list_settings(Config config);
+SettingList list_settings(Config config);
+/// As an object, in which numbers and lists of them are not text.
+nlohmann::ordered_json settings_json(const SettingList& settings);
+/// `value` as `list_settings` would spell it. Throws InputError if the key cannot have it.
+std::string canonical_value(const std::string& key, const std::string& value);
 /// The table of all keys, in Markdown.
 std::string config_reference();
 

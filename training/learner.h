@@ -42,13 +42,14 @@ struct Losses {
   }
 };
 
-/// Throws RunError if learning has diverged.
+constexpr std::string_view kNotFinite = "the loss became NaN or infinite";
+
+/// Throws RunError, which starts with those words, if learning has diverged.
 inline void check_finite(const LearnerState& learned, const Losses& losses) {
   const auto is_finite = [](float weight) { return std::isfinite(weight); };
   if (!std::isfinite(losses.policy + losses.value) ||
       !std::all_of(learned.model.weights.begin(), learned.model.weights.end(), is_finite)) {
-    throw RunError("the loss became NaN or infinite by step {}; try a lower learner.learning_rate",
-                   learned.steps);
+    throw RunError("{} by step {}; try a lower learner.learning_rate", kNotFinite, learned.steps);
   }
 }
 

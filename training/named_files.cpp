@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "evaluation/reference_suite.h"
+
 namespace kalaha {
 
 AgentSpec named_opponent(const Config& config, const std::string& name) {
@@ -26,9 +28,15 @@ Model named_model(const Config& config) {
   return model;
 }
 
+bool asks_for_reference(const Config& config) {
+  return std::ranges::all_of(config.folders, [&](const Path& folder) {
+    return names_reference(config.evaluation.suite, folder);
+  });
+}
+
 Suite named_suite(const Config& config) {
   const std::string& name = config.evaluation.suite;
-  if (name.empty() || name == "auto") return {};
+  if (name.empty() || name == "auto" || asks_for_reference(config)) return {};
   for (const Path& folder : config.folders) {
     if (path_exists(folder / name)) return read_suite(config.game, folder / name);
   }

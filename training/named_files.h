@@ -13,7 +13,8 @@ namespace kalaha {
 AgentSpec named_opponent(const Config& config, const std::string& name);
 /// `network.init`, as it is. It must have the config's shape.
 Model named_model(const Config& config);
-/// `evaluation.suite`. Empty for `auto` and for none.
+bool asks_for_reference(const Config& config);
+/// The file that `evaluation.suite` names. Empty for `auto`, the reference and none.
 Suite named_suite(const Config& config);
 
 /// Where the paths of a run are looked for as it resumes: in the folders that it has `known`, in

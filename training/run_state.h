@@ -57,7 +57,8 @@ struct RunState {
   Replay replay;
   std::vector<GameInFlight> games;
   std::vector<GameInFlight::Head> weak_spots = {};  ///< See weak_spots.h.
-  std::string metrics = {};  ///< The whole of metrics.jsonl, on the first rank.
+  std::string metrics = {};     ///< The whole of metrics.jsonl, on the first rank.
+  std::string kept_games = {};  ///< Likewise the rows of self-play.tsv.
   /// Those of the other ranks, just after a checkpoint is read and just before one is written.
   std::vector<Share> other_shares = {};
   /// The part of `stop.time` that is kept back for the closing evaluation. It is not saved.

@@ -51,7 +51,8 @@ void play_shard(const Config& config, std::span<const GameInFlight::Head> weak_s
       shard.finished.push_back({selfplay.value_target == ValueTarget::kResult
                                     ? result_targets(steps)
                                     : td_targets(steps, static_cast<float>(selfplay.lambda)),
-                                head.plies, head.seat == 0 ? margin : -margin});
+                                head.plies, head.seat == 0 ? margin : -margin, head.seat,
+                                moves[i]});
       head = new_game(config, weak_spots, Random(head.random.bits())).head;
       steps.clear();
       environment.set_position(i, head.position);

@@ -38,6 +38,8 @@ struct FinishedGame {
   std::vector<Sample> samples;
   int plies;
   int first_player_margin;
+  int last_seat;  ///< With the samples' positions, these two give the game's moves.
+  int last_pit;
 };
 
 struct Shard {

@@ -23,7 +23,7 @@ constexpr double kClosingGrace = 1;
 static std::unique_ptr<Learner> learner_that_fits(const Config& config, MakeLearner make_learner,
                                                   Cluster& cluster) {
   std::unique_ptr<Learner> learner = make_learner(config, cluster);
-  check_memory(config, *learner, available_memory());
+  check_memory(config, plays_in_libtorch(config, *learner), available_memory());
   return learner;
 }
 
@@ -104,8 +104,9 @@ bool Trainer::run(const Watch& watch, const Notify& progress) {
   // A round or an evaluation that is cut off leaves no trace, and a resume does it again.
   bool closed = false;
   try {
+    prepare_suite();
     within(time_limit(kRoundGrace), [&] {
-      cluster_.together([&] { prepare(); });
+      cluster_.together([&] { prepare_baselines(); });
       if (state_.progress.finished) return;
       ThreadPool pool(threads());
       since_checkpoint_.restart();
@@ -129,10 +130,25 @@ Deadline Trainer::time_limit(double grace) const {
                             : 0);
 }
 
-void Trainer::prepare() {
+/// The clock stands still for it, so that all runs of a game get the same positions, and as much
+/// time whether or not those were in the cache.
+void Trainer::prepare_suite() {
+  const Stopwatch pause;
+  try {
+    cluster_.together([&] {
+      if (folder_) monitor_->prepare_suite(folder().path() / kSuiteFileName, progress_);
+    });
+  } catch (const Interrupted&) {
+    seconds_before_ -= pause.seconds();
+    throw;
+  }
+  seconds_before_ -= pause.seconds();
+}
+
+void Trainer::prepare_baselines() {
   if (!folder_) return;
   const Stopwatch clock;
-  monitor_->prepare(folder().path() / kSuiteFileName, progress_);
+  monitor_->prepare_baselines(progress_);
   state_.progress.evaluation_seconds += clock.seconds();
   state_.progress.interim.started_at += clock.seconds();  // Rates leave evaluation out.
 }

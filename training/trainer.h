@@ -57,7 +57,8 @@ class Trainer {
 
   /// `grace` seconds after `stop.time`, or after now if that is later. Never, with no such limit.
   Deadline time_limit(double grace) const;
-  void prepare();
+  void prepare_suite();
+  void prepare_baselines();
   void close();
   /// Returns whether there is to be another.
   bool between_rounds(const Watch& watch, ThreadPool& pool);

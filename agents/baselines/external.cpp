@@ -36,7 +36,7 @@ void close_down(std::span<const Process> processes) {
 /// so that a program which is slow to start does so once a thread.
 class Program {
  public:
-  explicit Program(Path path) : path_(std::move(path)) {}
+  explicit Program(CommandLine command) : command_(std::move(command)) {}
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program() {
@@ -44,7 +44,7 @@ class Program {
     close_down(idle_);
   }
 
-  Process start() const { return std::make_unique<ChildProcess>(path_); }
+  Process start() const { return std::make_unique<ChildProcess>(command_); }
   /// Null if none is idle, or if that one has ended meanwhile.
   Process take() {
     const std::scoped_lock lock(mutex_);
@@ -66,7 +66,7 @@ class Program {
 
  private:
   static inline std::atomic<int> idle_in_all{0};
-  Path path_;
+  CommandLine command_;
   std::mutex mutex_;
   std::vector<Process> idle_;
 };
@@ -153,15 +153,18 @@ class External : public Agent {
 
 }  // namespace
 
-Player external_player(std::string name, const Rules& rules, const Path& program, double seconds) {
-  const auto shared = std::make_shared<Program>(program);
+Player external_player(std::string name, const Rules& rules, const CommandLine& command,
+                       double seconds) {
+  const auto shared = std::make_shared<Program>(command);
+  const Path program = command.at(0);
   try {
     if (!check_program(program)) shared->start();  // Only the system can judge a compiled one.
   } catch (const RunError& error) {
     throw InputError("the program {} {}", show(program), error.what());
   }
-  return {std::move(name), false,
-          [=] { return std::make_unique<External>(rules, shared, seconds); }};
+  return {.name = std::move(name),
+          .make = [=] { return std::make_unique<External>(rules, shared, seconds); },
+          .is_external = true};
 }
 
 int read_move(const Rules& rules, Position position, LineReader& lines) {

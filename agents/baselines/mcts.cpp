@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "agents/baselines/baselines.h"
+#include "agents/search/search_tree.h"
 #include "support/stop.h"
 
 namespace kalaha {
@@ -44,6 +45,20 @@ class Mcts : public Agent {
     analysis.move = analysis.line[0];
     analysis.value = analysis.move_values[analysis.move];
     return analysis;
+  }
+
+  SearchTree latest_tree() const override {
+    SearchTree tree;
+    for (const Node& node : nodes_) {
+      SearchTree::Node& copy = tree.nodes.emplace_back(SearchTree::Node{node.outcome.after});
+      for (const int pit : legal_moves(copy.position)) {
+        if (node.children[pit] == 0) continue;
+        const Node& child = nodes_[node.children[pit]];
+        copy.branches[pit] = {std::nullopt, int(child.visits), float(child.leads / child.visits),
+                              child.outcome.next == Next::kOver, node.children[pit]};
+      }
+    }
+    return tree;
   }
 
  private:

@@ -2,11 +2,9 @@
 
 #include <fcntl.h>
 
-#include <chrono>
-#include <thread>
-
 #include "support/formats/checksum.h"
 #include "support/stop.h"
+#include "support/stopwatch.h"
 
 namespace kalaha {
 
@@ -55,7 +53,7 @@ Descriptor TableCache::wait_for_lock() const {
   while (true) {
     if (Descriptor lock = try_lock_folder(folder_); lock.is_open()) return lock;
     throw_if_stopped();
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    sleep_for(0.01);
   }
 }
 

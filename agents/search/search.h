@@ -59,6 +59,7 @@ class Search {
   virtual void search(std::span<const Root> roots, std::span<SearchResult> results) = 0;
   /// The pits that the latest search expects from its root number `root`, starting with `move`.
   virtual std::vector<int> line(int /*root*/, int move) const { return {move}; }
+  virtual struct SearchTree tree(int root) const;  ///< What it found there; empty if it keeps none.
 };
 
 /// A margin network counts each move's gain in stones. An outcome network counts only the result,

@@ -28,6 +28,13 @@ std::unique_ptr<Search> make_search(SearchParts parts) {
   return kMakers[parse_choice(parts.settings.name, search_names())](parts);
 }
 
+unsigned parse_departures(std::string_view text) {
+  unsigned without = 0;
+  for (const std::string_view name : split(text, "+"))
+    without |= 1U << parse_choice(name, departure_names());
+  return without;
+}
+
 size_t tree_bytes(const SearchSettings& settings) {
   const bool packed = settings.name == "tuned" && settings.without == 0;
   return (packed ? kTunedNodeBytes : sizeof(Node)) * size_t(settings.simulations + 1);

@@ -15,6 +15,9 @@ std::vector<std::string> search_names();
 /// nothing else from one call to the next. Throws InputError for an unknown name.
 std::unique_ptr<Search> make_search(SearchParts parts);
 
+/// `SearchSettings::without`, from such as `flat+proofs`.
+unsigned parse_departures(std::string_view text);
+
 /// Bytes that the tree of one root can take.
 size_t tree_bytes(const SearchSettings& settings);
 

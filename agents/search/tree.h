@@ -3,7 +3,7 @@
 
 #include <Eigen/Core>
 
-#include "agents/search/search.h"
+#include "agents/search/search_tree.h"
 #include "support/stop.h"
 
 namespace kalaha {
@@ -91,13 +91,9 @@ class TreeSearch final : public Search {
     }
   }
 
-  std::vector<int> line(int root, int move) const override {
-    std::vector<int> pits = {move};
-    const Node* node = nodes_[root].children[move];
-    for (; node != nullptr && node->visits.sum() > 0; node = node->children[pits.back()])
-      pits.push_back(node->argmax(node->visits));
-    return pits;
-  }
+  // These two are only for looking at a search afterwards.
+  std::vector<int> line(int i, int pit) const override { return most_visited_line(nodes_[i], pit); }
+  SearchTree tree(int i) const override { return tree_below(nodes_[i]); }
 
  private:
   struct Walk {

@@ -21,6 +21,7 @@ void print_certificate(const Invocation& call, const std::string& name, int seat
     print_json({{"worst", worst},
                 {"positions", certificate.positions},
                 {"decisions", certificate.decisions},
+                {"asked_again", certificate.asked_again},
                 {"line", line},
                 {"finished", !call.was_stopped()}});
   } else {
@@ -28,6 +29,11 @@ void print_certificate(const Invocation& call, const std::string& name, int seat
                            seat == 0 ? "first" : "second", worst));
     print_line(fmt::format("{} positions were reached, and it chose a move in {}.",
                            with_commas(certificate.positions), with_commas(certificate.decisions)));
+    if (certificate.asked_again > 0) {
+      print_line(fmt::format(
+          "This holds if the program's move depends on the position alone. It did in {} repeats.",
+          with_commas(certificate.asked_again)));
+    }
     if (certificate.worst)
       print_line("A game with that result: " + moves_to_string(certificate.line.moves));
   }
@@ -60,7 +66,7 @@ int run_certify(Invocation& call) {
   double seconds = 600;
   Arguments& arguments = call.arguments;
   arguments.required("AGENT", name,
-                     "greedy, perfect, minimax with a depth, or a network with sims");
+                     "greedy, perfect, minimax with a depth, a network with sims, or exec:PATH");
   arguments.option("--seat", "SEAT", "The agent's seat: first (the default) or second",
                    [&](const std::string& text) {
                      settings.seat = int(parse_choice(text, {"first", "second"}));

@@ -11,6 +11,7 @@ std::string read_config_file(const std::string& path);
 
 // Each returns the exit status.
 int run_train(Invocation& call);
+int run_sweep(Invocation& call);
 int run_eval(Invocation& call);
 int run_tournament(Invocation& call);
 int run_export(Invocation& call);

@@ -36,12 +36,7 @@ int run_config(Invocation& call) {
   const Config config = parse_config(file.empty() ? "" : read_config_file(file), show(file),
                                      call.assignments(settings), FileChecks::kAll);
   if (call.json) {
-    Json object;
-    for (const auto& [key, value] : list_settings(config)) {
-      const Json typed = Json::parse(value, nullptr, false);
-      object[key] = typed.is_discarded() ? Json(value) : typed;
-    }
-    print_json(object);
+    print_json(settings_json(list_settings(config)));
   } else {
     print_text(markdown ? config_reference() : to_yaml(config, true));
   }

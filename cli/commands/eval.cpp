@@ -3,7 +3,7 @@
 #include "cli/match_request.h"
 #include "cli/match_view.h"
 #include "env/notation.h"
-#include "evaluation/suite.h"
+#include "evaluation/reference_suite.h"
 #include "support/numbers.h"
 #include "support/text.h"
 
@@ -31,7 +31,7 @@ Json errors_json(const Errors& errors) {
           {"blunder_rate_high", json_number(errors.blunder_interval().high)}};
 }
 
-std::span<const Mistake> worst_of(const SuiteScore& score) {
+std::span<const Answer> worst_of(const SuiteScore& score) {
   return std::span(score.blunders).first(std::min(kWorstShown, score.blunders.size()));
 }
 
@@ -43,7 +43,7 @@ Json suite_json(const Rules& rules, const SuiteScore& score) {
     row.update(errors_json(errors));
     object["phases"].push_back(row);
   }
-  for (const Mistake& mistake : worst_of(score)) {
+  for (const Answer& mistake : worst_of(score)) {
     object["worst"].push_back({{"position", to_string(rules, mistake.solved.position)},
                                {"move", mistake.move + 1},
                                {"value", mistake.solved.values[mistake.move]},
@@ -68,7 +68,7 @@ void print_suite(const Rules& rules, const SuiteScore& score) {
 
   print_line("\nThe worst blunders:");
   rows = {{"position", "played", "its value", "best value"}};
-  for (const Mistake& mistake : worst_of(score)) {
+  for (const Answer& mistake : worst_of(score)) {
     rows.push_back({to_string(rules, mistake.solved.position),
                     fmt::format("pit {}", mistake.move + 1),
                     fmt::format("{:+}", mistake.solved.values[mistake.move]),
@@ -84,10 +84,11 @@ void warn_of_gaps(const SuiteScore& score, size_t positions) {
   if (score.total.repeats > 0)
     warn(fmt::format("{} positions repeat earlier ones; the intervals count each once",
                      score.total.repeats));
-  if (score.faults > 0) {
+  const auto has_fault = [](const Answer& answer) { return !answer.fault.empty(); };
+  if (const auto faults = std::ranges::count_if(score.answers, has_fault); faults > 0) {
     warn(fmt::format(
         "no legal answer in {} positions; each counts as the worst move. In the first, it {}",
-        score.faults, score.first_fault));
+        faults, std::ranges::find_if(score.answers, has_fault)->fault));
   }
 }
 
@@ -123,6 +124,7 @@ int run_eval(Invocation& call) {
   std::string agent;
   std::vector<std::string> names;
   std::string suite_path;
+  std::string answers_path;
   MatchRequest request;
   bool sequential = false;
   bool force = false;
@@ -142,12 +144,20 @@ int run_eval(Invocation& call) {
   arguments.option("--sprt-bounds", "A,B",
                    "The two normalised Elo leads that the test decides between (0,30)",
                    [&](const std::string& text) { request.sprt = parse_sprt_bounds(text); });
-  arguments.option("--suite", "FILE", "Count blunders on these solved positions", suite_path);
+  arguments.option("--suite", "FILE",
+                   "Count blunders on these solved positions; `reference` is the game's own suite",
+                   suite_path);
+  arguments.option("--answers", "FILE", "Write every answer on the suite, as CSV", answers_path);
   arguments.option("--save", "FILE", "Save the games", request.save);
-  arguments.flag("--force", force, "Let --save replace a file");
+  arguments.flag("--force", force, "Let --save and --answers replace files");
   call.add_memory_option();
   arguments.parse();
 
+  if (!answers_path.empty()) {
+    if (suite_path.empty()) throw InputError("--answers needs a suite, such as --suite reference");
+    output_format(answers_path, {".csv"});
+    check_output_path(answers_path, force);
+  }
   if (sequential && !request.sprt) request.sprt = Sprt();
   const bool wants_games =
       suite_path.empty() || request.games > 0 || request.sprt || !request.save.empty();
@@ -156,10 +166,15 @@ int run_eval(Invocation& call) {
   if (!request.save.empty()) check_text_output(request.save, force);
   names.insert(names.begin(), agent);
   const std::vector<AgentSpec> specs = parse_agents(names);
-  const DataFile suite_file = suite_path.empty() ? DataFile() : read_data_file(suite_path);
+  const bool on_reference = names_reference(suite_path);
+  const DataFile suite_file =
+      suite_path.empty() || on_reference ? DataFile() : read_data_file(suite_path);
   const Game game =
       call.game({suite_file.carriers(), request.openings.file.carriers(), carriers_of(specs)});
-  const Suite suite = parse_suite(game.rules, suite_file);
+  const Suite suite =
+      on_reference ? reference_suite(game, call.resources()) : parse_suite(game.rules, suite_file);
+  if (on_reference && suite.empty())
+    throw InputError("{} has no position whose moves differ in result", to_string(game));
   const std::vector<Player> players = PlayerFactory(game, call.resources()).prepare(specs);
 
   Json result = {{"game", to_string(game)}, {"matches", Json::array()}};
@@ -177,6 +192,8 @@ int run_eval(Invocation& call) {
                          : score_suite(suite, players[0], call.seed(), call.pool(), show_progress);
   });
   if (score.total.positions > 0) {
+    if (!answers_path.empty())
+      call.save([&] { write_atomically(answers_path, {answers_csv(game.rules, score)}); });
     warn_of_gaps(score, suite.size());
     result["suite"] = suite_json(game.rules, score);
     if (!call.json) print_suite(game.rules, score);

@@ -6,11 +6,10 @@
 #include "cli/commands/commands.h"
 #include "cli/json.h"
 #include "support/text.h"
+#include "training/reporting/samples.h"
 
 namespace kalaha {
 namespace {
-
-constexpr std::string_view kExtensions = ".safetensors, .onnx or .html";
 
 /// A run is known by its folder, as every run's model file has the same name.
 std::string name_of(const Path& source) {
@@ -32,6 +31,20 @@ Model starting_with(const Model& model, int stones) {
       stones, fmt::join(others, ", "));
 }
 
+int export_samples(const Invocation& call, const Path& source, const std::string& out, bool force) {
+  check_output_path(out, force);
+  const RunState state = state_to_look_at(source);
+  const Game game = call.game({{{"the run " + show(source), state.config.game}}});
+  const int64_t count = write_samples(state, out);
+  if (call.json) {
+    print_json({{"replay", out}, {"game", to_string(game)}, {"samples", count}});
+  } else {
+    print_line(
+        fmt::format("Wrote {} ({}, {} samples)", show(out), to_string(game), with_commas(count)));
+  }
+  return 0;
+}
+
 }  // namespace
 
 int run_export(Invocation& call) {
@@ -41,17 +54,16 @@ int run_export(Invocation& call) {
   bool force = false;
   call.arguments.required("MODEL", source,
                           "A model file, a checkpoint, a run folder, or `pretrained`");
-  call.arguments.option(
-      "--out", "FILE",
-      fmt::format("Where to write; the extension picks the format: {}", kExtensions), out);
+  call.arguments.option("--out", "FILE",
+                        "Where to write; the extension picks the format: .safetensors, .onnx, "
+                        ".html, or .csv for a run's samples",
+                        out);
   call.arguments.option("--name", "NAME", "What the web page calls the model", name);
   call.arguments.flag("--force", force, "Replace the file if it exists");
   call.arguments.parse();
   if (out.empty()) throw InputError("--out FILE is required (see kalaha export --help)");
-  const std::string extension = lower(Path(out).extension().string());
-  if (extension != ".safetensors" && extension != ".onnx" && extension != ".html") {
-    throw InputError("cannot export to {}: the extension must be {}", quote(out), kExtensions);
-  }
+  const std::string extension = output_format(out, {".safetensors", ".onnx", ".html", ".csv"});
+  if (extension == ".csv") return export_samples(call, source, out, force);
   const AgentSpec spec = in_context("cannot export", [&] { return parse_model_name(source); });
   // The notices wait until it is clear that there will be a file.
   const Game game = choose_game(call.game_options, carriers_of({spec}), ignore_notice);

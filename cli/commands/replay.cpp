@@ -2,37 +2,92 @@
 #include "cli/game_source.h"
 #include "cli/game_view.h"
 #include "cli/json.h"
+#include "cli/review_view.h"
+#include "cli/viewer_page.h"
 #include "env/notation.h"
+#include "support/numbers.h"
 
 namespace kalaha {
+namespace {
+
+/// A browser is slow with more.
+constexpr size_t kMostGamesInViewer = 5000;
+
+Json replay_json(const Rules& rules, const GameRecord& record) {
+  const std::vector<Table> tables = replay(rules, record);
+  Json moves = Json::array();
+  for (size_t ply = 0; ply < record.moves.size(); ++ply) {
+    moves.push_back({{"position", to_string(rules, tables[ply].position)},
+                     {"player", record.players[tables[ply].seat]},
+                     {"pit", record.moves[ply] + 1}});
+  }
+  const Position end = tables.back().seen_by(0);
+  return {{"players", record.players},
+          {"moves", moves},
+          {"margin", end.is_over() ? Json(end.store_lead()) : Json()}};
+}
+
+void print_replay(const Rules& rules, const GameRecord& record) {
+  const std::vector<Table> tables = replay(rules, record);
+  for (size_t ply = 0; ply < tables.size(); ++ply) {
+    print_line(draw_board(rules, tables[ply].seen_by(0), record.players[0], record.players[1]) +
+               "\n");
+    if (ply == record.moves.size()) break;
+    print_line(fmt::format("{}. {}: {}", ply + 1, record.players[tables[ply].seat],
+                           describe_move(rules, tables[ply].position, record.moves[ply])));
+  }
+  print_line(describe_result(rules, record));
+}
+
+void write_viewer(Invocation& call, NamedGames games, double seconds, const std::string& out) {
+  if (games.records.size() > kMostGamesInViewer) {
+    warn(fmt::format("the page has only the first {} of the {} games; --game N takes a later one",
+                     with_commas(kMostGamesInViewer), with_commas(std::ssize(games.records))));
+    games.records.resize(kMostGamesInViewer);
+  }
+  const std::vector<Review> reviews = review(call, games.game.rules, games.records, seconds);
+  if (reviews.empty()) return;
+  write_atomically(out, {viewer_page(games, reviews)});
+  const auto unknown = std::ranges::count_if(
+      reviews, [](const Review& moves) { return !turning_point(moves).is_known; });
+  if (unknown > 0) {
+    note(fmt::format("Where {} of {} games turned is only estimated; --time allows more solving.",
+                     unknown, reviews.size()));
+  }
+  if (call.json) {
+    print_json({{"viewer", out}, {"games", reviews.size()}, {"finished", !call.was_stopped()}});
+  } else {
+    print_line(fmt::format("Wrote {} ({} game{})", show(out), with_commas(std::ssize(reviews)),
+                           reviews.size() == 1 ? "" : "s"));
+  }
+}
+
+}  // namespace
 
 int run_replay(Invocation& call) {
   GameSource source(call.arguments);  // NOLINT(misc-const-correctness): parsing fills it.
+  std::string out;
+  bool force = false;
+  double seconds = kDefaultReviewSeconds;
+  call.arguments.option(
+      "--out", "FILE",
+      "Write a .html page that steps through all games, and marks where each turned", out);
+  call.arguments.flag("--force", force, "Replace the file if it exists");
+  add_review_options(call, seconds);
   call.arguments.parse();
-  const auto [game, record] = source.load(call);
-  const std::vector<Table> tables = replay(game.rules, record);
-  if (call.json) {
-    Json moves = Json::array();
-    for (size_t ply = 0; ply < record.moves.size(); ++ply) {
-      moves.push_back({{"position", to_string(game.rules, tables[ply].position)},
-                       {"player", record.players[tables[ply].seat]},
-                       {"pit", record.moves[ply] + 1}});
-    }
-    const Position end = tables.back().seen_by(0);
-    print_json({{"players", record.players},
-                {"moves", moves},
-                {"margin", end.is_over() ? Json(end.store_lead()) : Json()}});
+  if (!out.empty()) {
+    output_format(out, {".html"});
+    check_output_path(out, force);
+    write_viewer(call, source.load(call, true), seconds, out);
     return 0;
   }
-  for (size_t ply = 0; ply < tables.size(); ++ply) {
-    print_line(
-        draw_board(game.rules, tables[ply].seen_by(0), record.players[0], record.players[1]) +
-        "\n");
-    if (ply == record.moves.size()) break;
-    print_line(fmt::format("{}. {}: {}", ply + 1, record.players[tables[ply].seat],
-                           describe_move(game.rules, tables[ply].position, record.moves[ply])));
+  const NamedGames games = source.load(call);
+  for (int number = 1; const GameRecord& record : games.records) {
+    throw_if_stopped();
+    if (source.wants_all() && !call.json) print_line(fmt::format("\nGame {}", number++));
+    call.json ? print_json(replay_json(games.game.rules, record))
+              : print_replay(games.game.rules, record);
   }
-  print_line(describe_result(game.rules, record));
   return 0;
 }
 

@@ -1,22 +1,20 @@
 #include "cli/commands/commands.h"
 #include "cli/game_source.h"
 #include "cli/review_view.h"
-#include "support/numbers.h"
 
 namespace kalaha {
 
 int run_review(Invocation& call) {
   GameSource source(call.arguments);  // NOLINT(misc-const-correctness): parsing fills it.
   double seconds = kDefaultReviewSeconds;
-  call.arguments.option(
-      "--time", "TIME",
-      "Time for solving; earlier moves are then estimated (20s; none for no limit)",
-      [&](const std::string& text) { seconds = text == "none" ? 0 : parse_duration(text); });
-  call.add_table_option();
-  call.add_memory_option();
+  add_review_options(call, seconds);
   call.arguments.parse();
-  const auto [game, record] = source.load(call);
-  print_review(call, game.rules, record, seconds);
+  const NamedGames games = source.load(call);
+  if (source.wants_all()) {
+    print_reviews(call, games.game.rules, games.records, seconds);
+  } else {
+    print_review(call, games.game.rules, games.records[0], seconds);
+  }
   return 0;
 }
 

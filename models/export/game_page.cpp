@@ -10,8 +10,14 @@
 
 namespace kalaha {
 
+nlohmann::json rules_for_page(const Rules& rules) {
+  return {{"pits", rules.pits()},
+          {"capture", to_string(rules.switches().capture)},
+          {"leftovers", to_string(rules.switches().leftovers)},
+          {"clockwise", is_clockwise(rules.switches())}};
+}
+
 std::string to_game_page(const Model& model, const std::string& name, int stones) {
-  const Rules& rules = model.game.rules;
   const Encoder encoder(model.game, model.shape);
   std::vector<int> first_rows(encoder.inputs());
   for (int input = 0; input < encoder.inputs(); ++input)
@@ -26,11 +32,7 @@ std::string to_game_page(const Model& model, const std::string& name, int stones
   offered.insert(stones);
 
   const nlohmann::json data = {{"name", printable(name)},
-                               {"rules",
-                                {{"pits", rules.pits()},
-                                 {"capture", to_string(rules.switches().capture)},
-                                 {"leftovers", to_string(rules.switches().leftovers)},
-                                 {"clockwise", is_clockwise(rules.switches())}}},
+                               {"rules", rules_for_page(model.game.rules)},
                                {"stones", stones},
                                {"knownStones", offered},
                                {"model",

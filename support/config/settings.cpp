@@ -61,10 +61,10 @@ class Settings::Reader {
     }
   }
 
-  void read_assignment(std::string_view text) {
-    const Assignment assignment = split_assignment(text);
+  const Key& read_assignment(const Assignment& assignment) {
     const Key& key = find(assignment.key);
     set(key, [&] { set_from_text(key, assignment.value); });
+    return key;
   }
 
  private:
@@ -150,8 +150,12 @@ std::set<std::string> Settings::read_yaml(std::string_view bytes, const std::str
 std::set<std::string> Settings::assign(const std::vector<std::string>& assignments) {
   Reader reader(*this, "");
   for (const std::string& text : assignments)
-    attempt(kOverride, [&] { reader.read_assignment(text); });
+    attempt(kOverride, [&] { reader.read_assignment(split_assignment(text)); });
   return reader.given;
+}
+
+std::string Settings::set_one(const std::string& name, const std::string& value) {
+  return Reader(*this, "").read_assignment({name, value}).field.get();
 }
 
 void Settings::check(const std::string& name, const std::function<void()>& test) {

@@ -73,6 +73,9 @@ class Settings {
   std::set<std::string> read_yaml(std::string_view bytes, const std::string& file_name);
   std::set<std::string> assign(const std::vector<std::string>& assignments);
 
+  /// Throws InputError at once, and otherwise returns the value as YAML.
+  std::string set_one(const std::string& name, const std::string& value);
+
   /// Runs a further test of the key `name`, and counts its InputError among the mistakes.
   void check(const std::string& name, const std::function<void()>& test);
   /// Throws one InputError with a line for each mistake so far, if there was any.

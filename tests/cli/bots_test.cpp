@@ -88,6 +88,57 @@ TEST_F(Bots, OneIsStartedOnceAThreadAndHasTimeToWriteItsLog) {
   EXPECT_EQ(contents(here / "log"), "done\n");
 }
 
+TEST_F(Bots, ArgumentsAreSplitAtSpacesAndMeetNoShell) {
+  bot("echo $pit", "printf '<%s>' \"$@\" > heard");
+  for (const char* agent : {"exec:bot,args=-d  3 $HOME;x 1,2 a=b,time=30s",
+                            "exec:sh,time=30s,args=bot -d 3 $HOME;x 1,2 a=b"}) {
+    here.write("plan.yaml", fmt::format("agents:\n- {}\n- greedy\ngames: 2\nthreads: 1", agent));
+    EXPECT_EQ(run({"tournament", "plan.yaml"}).status, 0);
+    EXPECT_EQ(contents(here / "heard"), "<-d><3><$HOME;x><1,2><a=b>");
+    remove(here / "heard");
+  }
+  expect_refusal({"eval", "exec:bot,args=3,tme=1s"}, "unknown key 'tme'");
+  expect_refusal({"eval", "exec:bot 3"}, "args=");
+}
+
+TEST_F(Bots, OneIsMeasuredOnASuiteAndEachFaultIsInItsAnswers) {
+  here.write("suite.tsv",
+             "0,0,1,2,2,1,15,1,0,11,1,0,1,13 x x -2 -4 2 2\n"
+             "1,0,0,0,0,1,23,0,0,0,0,0,1,22 0 x x x x 2\n");
+  const Json score =
+      run({"eval", bot("echo 1"), "--suite", "suite.tsv", "--answers", "a.csv", "--json"})
+          .json()["suite"];
+  EXPECT_TRUE(score["blunders"] == 2 && score["stones_lost"] == 4);
+  const std::string answers = contents(here / "a.csv");
+  EXPECT_TRUE(contains(answers, "\",20,,-4,2,6,1,,,-2,-4,2,2,\"made the illegal move"));
+  EXPECT_TRUE(contains(answers, "\",3,1,0,2,2,1,0,,,,,2,\n"));
+}
+
+TEST_F(Bots, OneGetsTheCertificateOfTheAgentThatItWraps) {
+  here.script("wrapper", fmt::format("{} analyze - --pits 4 --stones 3 --agent \"$1\" --json | "
+                                     "sed -u 's/.*\"move\":\\([0-9]\\).*/\\1/'",
+                                     shell_word(program_path())));
+  for (const std::string agent : {"greedy", "perfect"}) {
+    const auto certificate = [&](const std::string& name) {
+      return run({"certify", name, "--pits", "4", "--stones", "3", "--json"}).json();
+    };
+    const Json wrapped = certificate("exec:wrapper,time=30s,args=" + agent);
+    EXPECT_EQ(wrapped["worst"], agent == "perfect" ? "win" : "loss");
+    EXPECT_EQ(wrapped["worst"], certificate(agent)["worst"]);
+    EXPECT_GT(wrapped["asked_again"], 5);
+  }
+}
+
+TEST_F(Bots, OneThatAnswersDifferentlyOrNotAtAllGetsNoCertificate) {
+  // Like dice with a fixed seed, it gives the same answers to the same list of questions.
+  here.script(
+      "bot",
+      "n=0; while read -r line; do n=$((n + 1)); echo \"$line\" | awk -F, -v n=$n "
+      "'{ for (i = 1; i <= 6; i++) if ($i) legal[count++] = i; print legal[n % count] }'; done");
+  expect_refusal({"certify", "exec:bot,time=30s"}, "when it was asked again");
+  expect_refusal({"certify", bot("echo 1")}, "illegal move");
+}
+
 TEST_F(Bots, IdenticalPairsCountOnceAndDecideNoSequentialTest) {
   const std::string example = "exec:" + source_file("docs/example-bot.sh").string() + ",time=30s";
   const Finished result =

@@ -8,8 +8,8 @@ namespace {
 
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
   for (const std::string command :
-       {"train", "eval", "tournament", "export", "play", "analyze", "solve", "certify", "suite",
-        "replay", "review", "report", "config", "perft", "bench"}) {
+       {"train", "sweep", "eval", "tournament", "export", "play", "analyze", "solve", "certify",
+        "suite", "replay", "review", "report", "config", "perft", "bench"}) {
     const Finished help = run({command, "--help"});
     EXPECT_EQ(help.status, 0);
     EXPECT_TRUE(contains(help.out, "Examples:\n  kalaha " + command));

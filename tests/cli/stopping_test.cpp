@@ -58,12 +58,11 @@ TEST_F(Stopping, ASuiteKeepsItsSolvedPositionsAndEvalItsAnswers) {
   EXPECT_EQ(run({"eval", "greedy", "--suite", "suite.tsv", "--json"}).json()["suite"]["positions"],
             made["positions"]);
   const Json score =
-      stop_at({"eval", "mcts:time=200ms", "--suite", source_file("tests/data/suite-kalaha.tsv"),
-               "--threads", "1", "--json"},
+      stop_at({"eval", "mcts:time=200ms", "--suite", "reference", "--threads", "1", "--json"},
               "answered", SIGINT)
           .json_lines()
           .at(0);
-  EXPECT_TRUE(score["suite"]["positions"] > 0 && score["suite"]["positions"] < 600);
+  EXPECT_TRUE(score["suite"]["positions"] > 0 && score["suite"]["positions"] < 6000);
 }
 
 TEST_F(Stopping, PerftCertifyReviewAndPlayReportHowFarTheyCame) {

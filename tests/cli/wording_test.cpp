@@ -28,7 +28,7 @@ TEST_F(Wording, AGauntletGivesASweepItsOwnBoundAndMarksNoOtherAgent) {
 }
 
 TEST_F(Wording, ASuiteThatRepeatsItsRowsIsNoSurerForIt) {
-  const std::string rows = contents(source_file("tests/data/suite-kalaha.tsv"));
+  const std::string rows = format_suite({}, tenth_of_reference({}), "");
   const auto low_end = [&](const std::string& text) {
     return run({"eval", "greedy", "--suite", here.write("suite.tsv", text), "--json"})
         .json()["suite"]["blunder_rate_low"];

@@ -94,7 +94,7 @@ TEST_F(Truth, ABudgetThatRunsOutGivesUnknown) {
 TEST_F(Truth, TheShippedModelsAreSmallAndStrongInEitherPrecision) {
   for (const std::string rules : {"kalaha", "kalah"}) {
     const Game game = game_of(rules);
-    const Suite suite = read_suite(game, source_file("tests/data/suite-" + rules + ".tsv"));
+    const Suite suite = tenth_of_reference(game);
     const auto blunders = [&](const std::string& keys) {
       return score_suite(suite, player_named("pretrained:" + keys, game), 1, pool)
           .total.blunder_rate();
@@ -158,7 +158,7 @@ TEST_F(Truth, AReviewsCostsExplainTheResultAndItsTurn) {
   const Game game = game_of("kalaha", 4, 3);
   const GameRecord line = certify(game, player_named("greedy", game), {}, pool).line;
   GrowingSolver growing(game.rules, {&pool, 1 << 24, {}, {}}, game.total_stones());
-  const std::vector<ReviewedMove> moves = review_game(line, growing, 0, pool, ignore_notice);
+  const Review moves = review_games({&line, 1}, growing, 0, pool, ignore_notice).at(0);
   int margin = 4;  // The known value of this game.
   for (const ReviewedMove& move : moves) {
     EXPECT_TRUE(move.exact && move.cost() >= 0);

@@ -9,7 +9,7 @@
 #include "evaluation/tournament_plan.h"
 #include "support/text.h"
 #include "tests/fuzz/harness.h"
-#include "training/config.h"
+#include "training/experiments/sweep_folder.h"
 
 namespace kalaha {
 namespace {
@@ -88,6 +88,21 @@ bool read_tournament(const std::string& bytes) {
   return read_and_check([&] { return parse_tournament(text, "fuzz"); }, check);
 }
 
+bool read_sweep(const std::string& bytes) {
+  const auto check = [](const SweepPlan& plan) {
+    require(plan.runs() >= 1 && plan.runs() <= kMostSweepRuns,
+            "a sweep's size is within the limit");
+    for (const SweepRow& row : plan.rows)
+      require(printable(row.name) == row.name, "a name is safe to show");
+  };
+  const auto plan = [&] {
+    return plan_sweep(parse_sweep_file(bytes, "fuzz"),
+                      [](const std::string& /*name*/) { return ""; });
+  };
+  return read_and_check(plan, check) ||
+         read_and_check([&] { return parse_stored_plan(bytes); }, check);
+}
+
 /// The first byte says in what pieces the pipe gives the rest.
 bool read_answers(const std::string& bytes) {
   if (bytes.empty()) return false;
@@ -142,6 +157,14 @@ std::vector<FuzzedReader> fuzzed_readers() {
         "mcts:time=10ms]\ngames: 20\n",
         "agents:\n  - pretrained:without=guess+flat,table=4\n  - random\nformat: "
         "gauntlet\nopenings: random:3\ngame: {pits: 4}\n"}},
+      {"sweep",
+       read_sweep,
+       {"configs: [a, b]\nseeds: 2\nset: {stop: {games: 1e3}}\nvary:\n  selfplay.without: [[flat, "
+        "proofs], []]\n",
+        "cases:\n- {}\n- {learner.reuse: 2}\nvary:\n  game.rules: kalah, "
+        "capture=none,leftovers=owner\njobs: 2\n",
+        R"({"format_version":1,"seeds":2,"rows":[{"name":"a","folder":"a","config":"a.yaml",)"
+        R"("settings":[["seed","1"]],"yaml":"seed: 3"}]})"}},
       {"bot",
        read_answers,
        {"01\n3\r\n 4 \n6\n1\n3\n4\n",

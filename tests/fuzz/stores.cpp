@@ -70,15 +70,16 @@ bool read_state(const std::string& bytes) {
          as_it_is;
 }
 
-/// The config, the metrics and the suite, between form feeds.
+/// The config, the metrics, the suite and the result, between form feeds.
 bool read_run_folder(const std::string& bytes) {
   std::vector<std::string_view> parts = split(bytes, "\f");
-  parts.resize(3);
+  parts.resize(4);
   put(kConfigFileName, parts[0]);
   put(kMetricsFileName, parts[1]);
   put(kSuiteFileName, parts[2]);
+  put(kJudgementFileName, parts[3]);
   const auto check = [](const ReportedRun& run) {
-    const std::string page = render_report({run});
+    const std::string page = render_report(group_by_seed({run}));
     const size_t data = page.find("application/json");
     require(page.find('<', data) == page.find("</script>", data),
             "a run's text cannot end its element");
@@ -114,14 +115,17 @@ bool read_table(const std::string& bytes) {
 }  // namespace
 
 std::vector<FuzzedReader> fuzzed_stores() {
-  return {{"checkpoint", read_state, {pack_state(small_run())}},
-          {"run",
-           read_run_folder,
-           {"# format: kalaha-run 1\nseed: 2\nevaluation: {opponents: [greedy]}\f"
-            "{\"games\":1000,\"steps\":0,\"value_loss\":1e10,\"score/"
-            "<b>\":0.5}\n{\"games\":2000,\"seconds\":1.5}\n{\"ga"
-            "\f# game: rules=kalaha pits=1 stones=1\n1,0,1,0\t2\n"}},
-          {"table", read_table, {table_file(std::string(kLevelBytes, '7'))}}};
+  return {
+      {"checkpoint", read_state, {pack_state(small_run())}},
+      {"run",
+       read_run_folder,
+       {"# format: kalaha-run 1\nseed: 2\nevaluation: {opponents: [greedy]}\f"
+        "{\"games\":1000,\"steps\":0,\"value_loss\":1e10,\"score/"
+        "<b>\":0.5}\n{\"games\":2000,\"seconds\":1.5}\n{\"ga"
+        "\f# game: rules=kalaha pits=1 stones=1\n1,0,1,0\t2\n\f"
+        R"({"format_version":1,"games":2000,"suite_positions":1,"suite_checksum":2,"failure":"",)"
+        R"("attempt":"","stones_lost":1,"blunder_rate":0.5,"alone_stones_lost":2,"alone_blunder_rate":1})"}},
+      {"table", read_table, {table_file(std::string(kLevelBytes, '7'))}}};
 }
 
 }  // namespace kalaha

@@ -24,6 +24,10 @@ if [[ -z ${FIREFOX:-$(find_firefox)} ]]; then
   have apt-get || die "install Firefox, or set FIREFOX to the path of it"
   debian_packages firefox-esr
 fi
+if ! have pdflatex || ! have dot; then
+  have apt-get || die "install LaTeX and Graphviz, so that pdflatex and dot are on the path"
+  debian_packages texlive-latex-base graphviz
+fi
 if ((EUID == 0)) && have apt-get && ! have ip; then debian_packages iproute2; fi
 export CHROMIUM=${CHROMIUM:-$(find_chromium)} FIREFOX=${FIREFOX:-$(find_firefox)} KALAHA=$build/kalaha
 (cd "$root/web" && npm install --no-package-lock --no-audit --no-fund --silent)
@@ -43,15 +47,16 @@ tool shellcheck -x run .ci/run docs/example-bot.sh tests/tools/*.sh
 web_tests=$!
 
 outside() { (cd tests/outside && KALAHA_LIBRARIES=$prefix tool python3 -B -m unittest "$@"); }
-step "An installed copy, the library in outside projects, and runs under MPI"
-outside test_install test_setup test_mpi
+step "An installed copy, the library in outside projects, runs under MPI, LaTeX and Graphviz"
+outside test_install test_setup test_mpi test_papers
 
 if [[ -n $tools ]]; then
   step "The files in TensorBoard, safetensors and ONNX Runtime"
-  tool ruff check --no-cache tests/outside
+  tool ruff check --no-cache tests/outside docs
+  tool mypy --strict --cache-dir "$build/mypy" docs/example-bot.py
   outside test_formats test_onnx
 else
-  say "SKIPPED: Debian has no TensorBoard, safetensors, ONNX Runtime or Ruff; the conda route runs those checks"
+  say "SKIPPED: Debian has no TensorBoard, safetensors, ONNX Runtime or Ruff, and mypy goes with them; the conda route runs those checks"
 fi
 
 step "The report and the game in Chromium and Firefox"

@@ -8,6 +8,7 @@ dependencies:
   - clang-22
   - shellcheck=0.11
   - ruff
+  - mypy
   - nodejs>=20
   - python=3.12
   - numpy

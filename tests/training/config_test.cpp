@@ -4,6 +4,7 @@
 #include "support/config/yaml_tree.h"
 #include "tests/helpers.h"
 #include "tests/training/fake_learner.h"
+#include "training/run_state.h"
 #include "training/storage/memory_check.h"
 
 namespace kalaha {
@@ -98,10 +99,10 @@ TEST(Config, WhatIsWrittenReadsBackTheSameWithAutoKept) {
 }
 
 TEST(Config, OneThatNeedsTooMuchMemoryIsRefusedWithItsCause) {
-  check_memory(read(""), FakeLearner(alone()), uint64_t{1} << 30);
-  EXPECT_TRUE(refuses(
-      [] { check_memory(read("learner: {window: 1e9}"), FakeLearner(alone()), uint64_t{8} << 30); },
-      {"8.0 GB", "learner.window"}));
+  check_memory(read(""), false, uint64_t{1} << 30);
+  EXPECT_TRUE(
+      refuses([] { check_memory(read("learner: {window: 1e9}"), false, uint64_t{8} << 30); },
+              {"8.0 GB", "learner.window"}));
 }
 
 TEST(Config, TheShippedRecipesDifferInTheirSearchAndAreJudgedAlike) {
@@ -130,10 +131,12 @@ TEST(Config, TheReferencesInTheDocsAreUpToDate) {
 TEST(Config, TheMemoryCheckCountsTheTreesOfTheDeviceThatAutoChose) {
   const Config config = read("threads: 1\nselfplay: {simulations: 10000, parallel_games: 8192}");
   FakeLearner learner(alone());
-  check_memory(config, learner, uint64_t{4} << 30);
+  const auto check = [&] {
+    check_memory(config, plays_in_libtorch(config, learner), uint64_t{4} << 30);
+  };
+  check();
   learner.device_name = "cuda:0";
-  EXPECT_TRUE(
-      refuses([&] { check_memory(config, learner, uint64_t{4} << 30); }, {"selfplay.simulations"}));
+  EXPECT_TRUE(refuses(check, {"selfplay.simulations"}));
 }
 
 }  // namespace

@@ -2,9 +2,13 @@
 
 #include <cmath>
 
+#include "env/game_record.h"
+#include "env/notation.h"
 #include "support/stop.h"
+#include "support/text.h"
 #include "tests/helpers.h"
 #include "tests/training/fake_learner.h"
+#include "training/reporting/samples.h"
 #include "training/starts/new_game.h"
 #include "training/storage/checkpoint.h"
 
@@ -53,6 +57,49 @@ TEST_F(Training, NeitherSelfPlayThreadsNorEvaluationChangeWhatIsLearnedButTheSee
   EXPECT_TRUE(model("a") == model("b"));
   EXPECT_FALSE(model("a") == model("c"));
   EXPECT_EQ(rows("a").back().find("games"), 1200);
+}
+
+TEST_F(Training, RunsOfOneGameAreJudgedOnTheSamePositionsWhateverTheirLength) {
+  for (const std::string pits : {"game.pits=3", "game.pits=6"}) {
+    const auto suite = [&](const std::string& run, const char* limit) {
+      start(run + pits, {pits, "game.stones=4", limit, "evaluation.opponents=none"});
+      return read_suite(game_of("kalaha", pits.back() - '0'), here / (run + pits) / kSuiteFileName);
+    };
+    const Suite longer = suite("long", "stop.games=1200");
+    EXPECT_EQ(format_suite({}, suite("short", "stop.time=1ms"), ""), format_suite({}, longer, ""));
+    EXPECT_EQ(longer.size() == 6000, pits == "game.pits=6");
+  }
+}
+
+TEST_F(Training, TheKeptGamesAndTheExportedSamplesAreThoseThatWereLearnedFrom) {
+  start("run", {"learner.window=100000"});
+  const Rules rules({}, 3);
+  const RunState state = state_to_look_at(here / "run");
+  EXPECT_EQ(write_samples(state, here / "samples.csv"), state.progress.positions);
+  const std::string samples = contents(here / "samples.csv");
+  const std::vector<std::string_view> lines = words(samples, "\n");
+  EXPECT_EQ(lines[0], "position,stones_in_play,policy_1,policy_2,policy_3,value_target,value");
+  const Sample& last = state.replay.samples().back();
+  const double target = last.value / 128.0;
+  EXPECT_TRUE(
+      lines.back().ends_with(fmt::format(",{},{}", target, target + last.position.store_lead())));
+
+  std::string positions;
+  for (const std::string_view line : lines) positions += line.substr(0, line.rfind('"') + 1);
+  const auto games = parse_games(rules, read_data_file(here / "run" / kKeptGamesFileName));
+  EXPECT_EQ(games.size(), 10U);
+  for (const GameRecord& game : games) {
+    std::vector<Table> tables = replay(rules, game);
+    EXPECT_TRUE(tables.back().position.is_over());
+    tables.pop_back();
+    std::string in_a_row;
+    for (const Table& table : tables) in_a_row += '"' + to_string(rules, table.position) + '"';
+    EXPECT_NE(positions.find(in_a_row), std::string::npos);
+  }
+  start("whole", {"selfplay.opening_moves=0"});
+  for (const GameRecord& game :
+       parse_games(rules, read_data_file(here / "whole" / kKeptGamesFileName)))
+    EXPECT_TRUE(game.start == start_position({rules, 3}) && game.players[0] == "first");
 }
 
 TEST_F(Training, AnInterruptInsideARoundLosesNothingAndTheFolderMayMove) {

@@ -10,17 +10,29 @@
 namespace kalaha {
 namespace {
 
+/// They give the number of processes. The nearest launcher's comes first: under mpirun in a Slurm
+/// job, the step is that of mpirun's daemons.
+constexpr std::array kSizeVariables = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+/// Those that Open MPI's launcher, PMIx and PMI (as in Slurm and MPICH) give each rank.
+constexpr std::array kRankVariables = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"};
+
+std::string variable(const char* name) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? text : "";
+}
+
+int count_in(const char* name) {
+  return in_context(name, [&] { return parse_int(variable(name), 1, INT32_MAX); });
+}
+
 struct Launch {
   const char* variable;
   int processes;
 };
 
-/// The nearest launcher counts. Under mpirun in a Slurm job, the step is that of mpirun's daemons.
 std::optional<Launch> launch() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    const char* text = std::getenv(name);
-    if (text != nullptr && *text != '\0')
-      return Launch{name, in_context(name, [&] { return parse_int(text, 1, INT32_MAX); })};
+  for (const char* name : kSizeVariables) {
+    if (!variable(name).empty()) return Launch{name, count_in(name)};
   }
   return std::nullopt;
 }
@@ -29,8 +41,7 @@ std::optional<Launch> launch() {
 
 bool is_one_of_several_ranks() {
   if (const std::optional<Launch> job = launch(); job && job->processes == 1) return false;
-  // Those that Open MPI's launcher, PMIx and PMI (as in Slurm and MPICH) give each rank.
-  return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"},
+  return std::ranges::any_of(kRankVariables,
                              [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
@@ -43,6 +54,19 @@ void check_all_joined(int ranks) {
       "speaks "
       "(often pmix). For runs that are meant to be separate, unset {0}",
       job->variable, job->processes, ranks, ranks == 1 ? "" : "s");
+}
+
+std::optional<JobArray> job_array() {
+  if (variable("SLURM_ARRAY_TASK_ID").empty()) return std::nullopt;
+  return JobArray{
+      fmt::format("{}.{}", variable("SLURM_ARRAY_JOB_ID"), variable("SLURM_RESTART_COUNT")),
+      variable("SLURM_ARRAY_TASK_COUNT").empty() ? 1 : count_in("SLURM_ARRAY_TASK_COUNT")};
+}
+
+void keep_children_out_of_the_job() {
+  for (const auto& names : {kSizeVariables, kRankVariables}) {
+    for (const char* name : names) unsetenv(name);
+  }
 }
 
 }  // namespace kalaha

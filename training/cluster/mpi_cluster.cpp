@@ -65,7 +65,8 @@ class MpiCluster final : public Cluster {
       return static_cast<int>(std::count(all.begin(), all.begin() + among, own));
     };
     place_.rank_on_machine = count_alike(machine_name(), rank());
-    place_.ranks_on_these_cores = count_alike(machine_name() + allowed_cores(), ranks());
+    place_.ranks_on_these_cores =
+        count_alike(machine_name() + std::string(bytes_of(allowed_cores())), ranks());
   }
 
   void sum(std::span<float> numbers) override {

@@ -1,6 +1,7 @@
 #include "training/cluster/round_report.h"
 
 #include "support/formats/checksum.h"
+#include "training/reporting/kept_games.h"
 
 namespace kalaha {
 namespace {
@@ -61,6 +62,7 @@ std::vector<const FinishedGame*> count_round(RunState& state, const std::vector<
 
   Progress& progress = state.progress;
   const int64_t steps = learned.steps - state.learner.steps;
+  const int64_t games_before = progress.games;
   progress.rounds += 1;
   progress.interim.steps += steps;
   progress.samples_owed -= static_cast<double>(steps * state.config.learner.batch_size);
@@ -72,6 +74,7 @@ std::vector<const FinishedGame*> count_round(RunState& state, const std::vector<
     for (const GameSummary& game : games[rank]) counted += size_t{count_game(game, state)};
     if (rank == cluster.rank()) finished.resize(counted);
   }
+  if (cluster.is_first()) keep_some_games(finished, games_before, state);
   learned.model.games = progress.games;
   keep_in_step(learned.model, reports, cluster);
   return finished;

@@ -6,25 +6,23 @@
 #include "training/storage/checkpoint.h"
 
 namespace kalaha {
-namespace {
 
-/// Oldest first. Each ring filled at an even pace, so a sample's place in its own gives its age.
-std::vector<Sample> merged_by_age(const std::vector<Share>& shares) {
+// Each ring filled at an even pace, so a sample's place in its own gives its age.
+std::vector<Sample> samples_by_age(const RunState& whole) {
   std::vector<std::pair<double, const Sample*>> aged;
-  for (const Share& share : shares) {
-    const std::span<const Sample> ring = share.replay.samples();
-    for (int64_t i = 0, size = std::ssize(ring); i < size; ++i) {
-      aged.emplace_back(double(i) / double(size), &ring[(share.replay.added() + i) % size]);
-    }
-  }
+  const auto add = [&](const Replay& replay) {
+    const std::span<const Sample> ring = replay.samples();
+    for (int64_t i = 0, size = std::ssize(ring); i < size; ++i)
+      aged.emplace_back(double(i) / double(size), &ring[(replay.added() + i) % size]);
+  };
+  add(whole.replay);
+  for (const Share& share : whole.other_shares) add(share.replay);
   std::stable_sort(aged.begin(), aged.end(),
                    [](const auto& a, const auto& b) { return a.first < b.first; });
   std::vector<Sample> samples(aged.size());
   for (size_t i = 0; i < aged.size(); ++i) samples[i] = *aged[i].second;
   return samples;
 }
-
-}  // namespace
 
 void check_divisible(const Config& config, int ranks) {
   for (const auto& [key, total] :
@@ -38,10 +36,9 @@ void check_divisible(const Config& config, int ranks) {
 
 void regroup(RunState& whole, int ranks) {
   if (std::ssize(whole.other_shares) + 1 == ranks) return;
-  std::vector<Share> old = std::move(whole.other_shares);
-  old.insert(old.begin(), {std::move(whole.replay), std::move(whole.games)});
-  std::vector<GameInFlight> games;
-  for (const Share& share : old) games.insert(games.end(), share.games.begin(), share.games.end());
+  std::vector<GameInFlight> games = std::move(whole.games);
+  for (const Share& share : whole.other_shares)
+    games.insert(games.end(), share.games.begin(), share.games.end());
 
   std::vector<Share> shares;
   auto next = games.begin();
@@ -51,7 +48,7 @@ void regroup(RunState& whole, int ranks) {
     next = end;
   }
   size_t dealt = 0;
-  for (const Sample& sample : merged_by_age(old))
+  for (const Sample& sample : samples_by_age(whole))
     shares[dealt++ % shares.size()].replay.add(sample);
   whole.replay = std::move(shares[0].replay);
   whole.games = std::move(shares[0].games);

@@ -9,6 +9,9 @@ namespace kalaha {
 /// Throws InputError if the config has too little of something for each rank to get some.
 void check_divisible(const Config& config, int ranks);
 
+/// The samples of all ranks in a whole state, oldest first.
+std::vector<Sample> samples_by_age(const RunState& whole);
+
 /// Splits a whole state into `ranks` shares. One that has so many already stays as it is, so the
 /// run goes on exactly. Otherwise the samples are dealt out in order of age.
 void regroup(RunState& whole, int ranks);

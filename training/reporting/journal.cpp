@@ -2,6 +2,7 @@
 
 #include <ctime>
 
+#include "env/game_record.h"
 #include "training/reporting/report.h"
 #include "training/reporting/tensorboard.h"
 #include "training/storage/run_folder.h"
@@ -48,8 +49,12 @@ void Journal::write_report(const RunState& state) {
   const std::string name = weakly_canonical(folder_).filename().string();
   write_atomically(
       folder_ / kReportFileName,
-      {render_report({{name, state.config, parse_metrics(state.metrics, "the checkpoint"),
-                       suite_mark_of(folder_)}})});
+      {render_report(group_by_seed({assess_run(name, folder_, state.config,
+                                               parse_metrics(state.metrics, "the checkpoint"))}))});
+  if (!state.kept_games.empty()) {
+    write_atomically(folder_ / kKeptGamesFileName,
+                     {games_header(state.config.game), state.kept_games});
+  }
   since_report_.restart();
 }
 

@@ -1,4 +1,5 @@
 // Keeps the three views of a run's metrics in step: metrics.jsonl, TensorBoard and the report.
+// With the report goes the file of self-play games.
 #pragma once
 
 #include "support/files.h"

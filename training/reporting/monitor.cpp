@@ -3,6 +3,7 @@
 #include "agents/network_agent.h"
 #include "agents/player_factory.h"
 #include "evaluation/openings.h"
+#include "evaluation/reference_suite.h"
 #include "evaluation/suite_generator.h"
 #include "support/machine.h"
 #include "support/numbers.h"
@@ -16,13 +17,8 @@ namespace {
 constexpr uint64_t kEvaluationSeed = 1;
 constexpr int64_t kGamesPerLine = 1000;
 
-/// Fewer positions for a short run, so that solving them stays a small part of it.
-int suite_size(const Limits& limits) {
-  double positions = 450;
-  if (limits.games > 0) positions = std::min(positions, static_cast<double>(limits.games) / 250);
-  if (limits.seconds > 0) positions = std::min(positions, 7.5 * limits.seconds);
-  return std::max(30, static_cast<int>(positions));
-}
+/// For `auto` where no suite ships. It takes about a second to solve.
+constexpr int kQuickSuiteSize = 450;
 
 }  // namespace
 
@@ -85,25 +81,35 @@ Monitor::Monitor(const Config& config, int threads, Notify warn)
   choose_game(exactly(config.game), carriers_of(specs_), warn_);
 }
 
-void Monitor::prepare(const Path& kept, const Notify& progress) {
-  PlayerFactory factory(config_.game,
-                        {&pool_, kDefaultMemoryBudget, {}, {cache_folder(), warn_, progress}});
-  for (const AgentSpec& spec : specs_) baselines_.push_back(factory.prepare(spec));
-  const std::string& source = config_.evaluation.suite;
-  if (source.empty()) return;
+SolverResources Monitor::resources(const Notify& progress) {
+  return {&pool_, kDefaultMemoryBudget, {}, {cache_folder(), warn_, progress}};
+}
+
+void Monitor::prepare_baselines(const Notify& progress) {
+  baselines_ = PlayerFactory(config_.game, resources(progress)).prepare(specs_);
+}
+
+void Monitor::prepare_suite(const Path& kept, const Notify& progress) {
+  const Game& game = config_.game;
+  if (config_.evaluation.suite.empty()) return;
   if (path_exists(kept)) {
     try {
-      suite_ = read_suite(config_.game, kept);
+      suite_ = read_suite(game, kept);
       return;
     } catch (const InputError& error) {
       warn_(fmt::format("{}; making the suite again", error.what()));
     }
   }
   progress("solving positions to measure it on");
-  suite_ = source == "auto" ? generate_quick_suite(config_.game, suite_size(config_.stop), pool_)
-                            : in_context("evaluation.suite", [&] { return named_suite(config_); });
-  if (!suite_.empty())
-    write_atomically(kept, {format_suite(config_.game, suite_, "For evaluation only.")});
+  if (config_.evaluation.suite == "auto") {
+    suite_ = shipped_suite(game);
+    if (suite_.empty()) suite_ = generate_quick_suite(game, kQuickSuiteSize, pool_);
+  } else if (asks_for_reference(config_)) {
+    suite_ = reference_suite(game, resources(progress));
+  } else {
+    suite_ = in_context("evaluation.suite", [&] { return named_suite(config_); });
+  }
+  if (!suite_.empty()) write_atomically(kept, {format_suite(game, suite_, "For evaluation only.")});
 }
 
 Strength Monitor::measure(const Model& model, int games, const Notify& progress) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "agents/agent_spec.h"
+#include "agents/exact/solver.h"
 #include "evaluation/match.h"
 #include "evaluation/suite.h"
 #include "training/reporting/metrics.h"
@@ -28,15 +29,19 @@ class Monitor {
   /// Throws InputError, which names the key, if a baseline cannot be had.
   Monitor(const Config& config, int threads, Notify warn);
 
-  /// Builds the baselines' tables. Then it uses the suite that the run folder has `kept`, or else
-  /// reads or solves the config's, and keeps it there. What a stop cuts short goes unmeasured.
-  void prepare(const Path& kept, const Notify& progress);
+  /// Builds their tables. If a stop cuts that short, no games are played.
+  void prepare_baselines(const Notify& progress);
+  /// Uses the suite that the run folder has `kept`, or else reads or solves the config's, and keeps
+  /// it there.
+  void prepare_suite(const Path& kept, const Notify& progress);
 
   /// Warns once of each baseline that forfeits. After a stop it keeps the finished pairs of games,
   /// and each score on the suite that is whole.
   Strength measure(const Model& model, int games, const Notify& progress);
 
  private:
+  SolverResources resources(const Notify& progress);
+
   Config config_;
   ThreadPool pool_;
   Notify warn_;

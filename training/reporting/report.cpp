@@ -2,77 +2,49 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/formats/checksum.h"
 #include "support/formats/web_page.h"
-#include "support/line_reader.h"
 #include "support/text.h"
-#include "training/reporting/doubts.h"
-#include "training/storage/run_folder.h"
+#include "training/reporting/results_table.h"
 #include "training/web_files.h"
 
 namespace kalaha {
-namespace {
 
-constexpr uint64_t kMaxMetricsBytes = uint64_t{1} << 30;
-
-std::vector<std::string> warnings_about(const ReportedRun& run) {
-  std::vector<std::string> warnings = {
-      "", run.metrics.empty() ? "" : idleness_in(run.config, run.metrics.back())};
-  for (size_t i = 0; i < run.metrics.size() && warnings[0].empty(); ++i)
-    warnings[0] = divergence_in(run.config, run.metrics[i]);
-  std::erase(warnings, "");
-  return warnings;
-}
-
-std::string embedded_data(const std::vector<ReportedRun>& runs) {
+std::string render_report(const Comparison& comparison) {
   using Json = nlohmann::ordered_json;
-  Json all = Json::array();
-  for (const ReportedRun& run : runs) {
+  const Results results = results_of(comparison);
+  const ResultsTable table = table_of(results);
+  Json data = {{"runs", Json::array()},
+               {"groups", Json::array()},
+               {"results", {{"cells", table.cells}, {"notes", table.notes}}}};
+  for (const ReportedRun& run : comparison.runs) {
     Json rows = Json::array();
     for (const Metrics& row : run.metrics) rows.push_back(to_json(row));
-    all.push_back(
+    data["runs"].push_back(
         {{"name", printable(run.name)},
          {"config", list_settings(run.config)},
-         {"rows", rows},
+         {"rows", std::move(rows)},
          {"suite", {{"positions", run.suite.positions}, {"checksum", run.suite.checksum}}},
-         {"warnings", warnings_about(run)}});
+         {"warnings", run.warnings}});
   }
-  return all.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-}  // namespace
-
-SuiteMark suite_mark_of(const Path& folder) {
-  SuiteMark mark;
-  if (!path_exists(folder / kSuiteFileName)) return mark;
-  const std::string text = read_file(folder / kSuiteFileName, kMaxTextBytes);
-  for (const std::string_view line : words(text, "\r\n")) {
-    if (is_digit(line[0])) mark = {mark.positions + 1, mark.checksum + crc32c(line)};
+  for (const ResultRow& row : results.rows) {
+    const std::optional<Estimate>& lead = row.measures[0].mean;
+    data["groups"].push_back({{"name", row.group.name},
+                              {"runs", row.group.runs},
+                              {"stonesLost", lead ? Json(lead->value) : Json()}});
   }
-  return mark;
-}
-
-ReportedRun read_run(const Path& folder, const Notify& warn) {
-  const std::string yaml = read_run_config(folder);
-  const std::optional<Config> saved = yaml.empty() ? checkpoint_config(folder) : std::nullopt;
-  ReportedRun run = {folder.lexically_normal().string(),
-                     config_of_run(folder, yaml, saved ? &*saved : nullptr, warn),
-                     {},
-                     suite_mark_of(folder)};
-  if (run.name.size() > 1 && run.name.ends_with('/')) run.name.pop_back();
-  const Path file = folder / kMetricsFileName;
-  if (!path_exists(file)) return run;
-  run.metrics = parse_metrics(decode_text(read_file(file, kMaxMetricsBytes)), show(file));
-  return run;
-}
-
-std::string render_report(const std::vector<ReportedRun>& runs) {
-  return bundle_page(web_files(), embedded_data(runs));
+  return bundle_page(web_files(), data.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 bool is_report(std::string_view page) {
   return page.substr(0, 400).find(R"(<meta name="generator" content="kalaha report")") !=
          std::string_view::npos;
+}
+
+std::string render_as(std::string_view extension, const Comparison& comparison) {
+  if (extension == ".csv") return csv_of(results_of(comparison));
+  if (extension == ".md") return markdown_of(table_of(results_of(comparison)));
+  if (extension == ".tex") return latex_of(table_of(results_of(comparison)));
+  return render_report(comparison);
 }
 
 }  // namespace kalaha

@@ -135,6 +135,7 @@ class StateFile {
                           {"optimizer.second_moment", floats(state.learner.second_moment)},
                           {"selfplay.weak_spots", records(state.weak_spots)},
                           {"text.folders", records(folders_)},
+                          {"text.games", records(state.kept_games)},
                           {"text.metrics", records(state.metrics)}});
   }
 
@@ -200,6 +201,7 @@ RunState unpack_state(std::string_view bytes, Model model) {
       file, "selfplay.weak_spots",
       file.tensor("selfplay.weak_spots").bytes.size() / sizeof(GameInFlight::Head));
   state.metrics = file.tensor("text.metrics").bytes;
+  if (file.tensors.contains("text.games")) state.kept_games = file.tensor("text.games").bytes;
   state.config.folders.clear();
   if (file.tensors.contains("text.folders")) {
     for (const std::string_view folder : words(file.tensor("text.folders").bytes, {"\0", 1}))

@@ -6,12 +6,12 @@
 
 namespace kalaha {
 
-void check_memory(const Config& config, const Learner& learner, uint64_t available) {
-  constexpr double kProgram = 300 << 20;
+/// Bytes, and the keys that they are for.
+static std::vector<std::pair<double, std::string>> memory_parts(const Config& config,
+                                                                bool in_libtorch) {
   const double threads = thread_count(config);
-  const double trees = plays_in_libtorch(config, learner) ? config.selfplay.parallel_games
-                                                          : threads * kGamesPerShard;
-  const std::vector<std::pair<double, std::string>> parts = {
+  const double trees = in_libtorch ? config.selfplay.parallel_games : threads * kGamesPerShard;
+  return {
       // Twice, because resuming holds the checkpoint's copy for a moment.
       {2.0 * sizeof(Sample) * double(config.learner.window), "learner.window"},
       {4.0 * (16 + threads) * double(count_weights(config.game, config.network)),
@@ -22,13 +22,21 @@ void check_memory(const Config& config, const Learner& learner, uint64_t availab
       {2.0 * sizeof(Step) * config.selfplay.parallel_games *
            (config.selfplay.moves_per_round + 2 * config.game.total_stones()),
        "selfplay.parallel_games"}};
-  double needed = kProgram;
-  for (const auto& part : parts) needed += part.first;
-  if (needed <= static_cast<double>(available)) return;
+}
+
+uint64_t memory_needed(const Config& config, bool in_libtorch) {
+  double needed = 300 << 20;  // The program itself.
+  for (const auto& part : memory_parts(config, in_libtorch)) needed += part.first;
+  return static_cast<uint64_t>(needed);
+}
+
+void check_memory(const Config& config, bool in_libtorch, uint64_t available) {
+  const uint64_t needed = memory_needed(config, in_libtorch);
+  if (needed <= available) return;
   throw InputError(
       "this config needs about {} of memory, and the machine has {}; most of it is for {}",
-      format_size(static_cast<uint64_t>(needed)), format_size(available),
-      std::max_element(parts.begin(), parts.end())->second);
+      format_size(needed), format_size(available),
+      std::ranges::max(memory_parts(config, in_libtorch)).second);
 }
 
 }  // namespace kalaha

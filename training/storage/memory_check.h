@@ -1,11 +1,13 @@
 // Estimates what a run needs before it starts.
 #pragma once
 
-#include "training/learner.h"
+#include "training/config.h"
 
 namespace kalaha {
 
-/// Throws InputError if the run would need more than `available` bytes.
-void check_memory(const Config& config, const Learner& learner, uint64_t available);
+/// In bytes. `in_libtorch` is whether self-play runs there.
+uint64_t memory_needed(const Config& config, bool in_libtorch);
+/// Throws InputError if that is more than `available`.
+void check_memory(const Config& config, bool in_libtorch, uint64_t available);
 
 }  // namespace kalaha

@@ -37,7 +37,7 @@ void check_no_run_in(const Path& path) {
     throw InputError("{} is a file, not a folder", show(path));
   for (const std::string_view name :
        {kConfigFileName, kModelFileName, kMetricsFileName, kCheckpointsFolderName, kReportFileName,
-        kSuiteFileName, kEventsFolderName}) {
+        kSuiteFileName, kKeptGamesFileName, kEventsFolderName}) {
     if (path_exists(path / name)) {
       throw RunExists("{} already holds a run (it has {})", show(path), name);
     }
@@ -84,11 +84,11 @@ Config config_of_run(const Path& path, const std::string& yaml, const Config* sa
   return config;
 }
 
-std::optional<Config> checkpoint_config(const Path& run) {
+std::optional<RunState> newest_checkpoint(const Path& run) {
   const std::vector<Path> all = checkpoints_in(run);
   for (auto checkpoint = all.rbegin(); checkpoint != all.rend(); ++checkpoint) {
     try {
-      return read_checkpoint(*checkpoint).config;
+      return read_checkpoint(*checkpoint);
     } catch (const InputError&) {
       continue;
     }
@@ -113,6 +113,11 @@ RunFolder RunFolder::create(const Path& path) {
 
 RunFolder RunFolder::open(const Path& path) {
   read_run_config(path);
+  return RunFolder(path);
+}
+
+RunFolder RunFolder::open_or_create(const Path& path) {
+  make_folders(path);
   return RunFolder(path);
 }
 

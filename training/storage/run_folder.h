@@ -13,6 +13,7 @@ constexpr std::string_view kConfigFileName = "config.yaml";
 constexpr std::string_view kMetricsFileName = "metrics.jsonl";
 constexpr std::string_view kReportFileName = "report.html";
 constexpr std::string_view kSuiteFileName = "suite.tsv";
+constexpr std::string_view kKeptGamesFileName = "self-play.tsv";
 constexpr std::string_view kEventsFolderName = "tensorboard";
 
 /// The newest checkpoints can be resumed from; older ones keep only their model.
@@ -25,6 +26,8 @@ class RunFolder {
   static RunFolder create(const Path& path);
   /// Throws InputError if `path` holds no run, or another process is training there.
   static RunFolder open(const Path& path);
+  /// For a folder that a sweep owns, whatever is in it.
+  static RunFolder open_or_create(const Path& path);
 
   const Path& path() const { return path_; }
 
@@ -63,8 +66,8 @@ std::string read_run_config(const Path& path);
 /// That text, with what it lacks taken from a checkpoint's config, if there is one, and a warning.
 Config config_of_run(const Path& path, const std::string& yaml, const Config* saved,
                      const Notify& warn);
-/// That of the newest whole checkpoint. It takes no lock.
-std::optional<Config> checkpoint_config(const Path& run);
+/// The newest whole one. It takes no lock.
+std::optional<RunState> newest_checkpoint(const Path& run);
 
 /// Of checkpoints at these rounds, the one whose loss leaves the smallest gap. The first and the
 /// resumable ones are never chosen.

@@ -1,5 +1,5 @@
 // What a reader must know before trusting the charts.
-import { differingKeys, setting } from "./runs.js";
+import { FEW, differingKeys, setting, shortList } from "./runs.js";
 
 /** @typedef {import("./runs.js").Run} Run */
 
@@ -16,7 +16,7 @@ export function suiteDoubt(runs) {
   const judged = runs.filter((run) => suiteSizesOf(run).length > 0);
   if (new Set(judged.flatMap((run) => suiteSizesOf(run).map((size) => `${size} ${run.suite.checksum}`))).size < 2) return "";
   const sizes = judged.map((run) => `${run.name} on ${suiteSizesOf(run).join(" and then ")} positions`);
-  return `Not the same suite, so blunders and stones lost do not compare: ${sizes.join(", ")}.`;
+  return `Not the same suite, so blunders and stones lost do not compare: ${shortList(sizes, ", ")}.`;
 }
 
 /**
@@ -33,7 +33,7 @@ export function forfeitDoubt(runs) {
         return `${opponent} forfeited ${forfeits} of ${games} games in ${run.name}`;
       }),
   );
-  return lines.length > 0 ? `Forfeits are lost games, but show nothing of the network: ${lines.join("; ")}.` : "";
+  return lines.length > 0 ? `Forfeits are lost games, but show nothing of the network: ${shortList(lines, "; ")}.` : "";
 }
 
 /**
@@ -43,11 +43,13 @@ export function forfeitDoubt(runs) {
  */
 export function doubtsAbout(runs, groups) {
   const judging = differingKeys(runs).filter((key) => /^(game\.(rules|pits|stones)|evaluation\.(search|simulations))$/.test(key));
-  const uneven = groups.filter((group) => setting(group.runs[0], "stop.time") !== "none" && differingKeys(group.runs).some((key) => /^(threads|device)$/.test(key)));
+  const uneven = groups.filter((group) => setting(group.runs[0], "stop.time") !== "none" && differingKeys(group.runs.filter((run) => run.rows.length > 0)).some((key) => /^(threads|device)$/.test(key)));
+  const warnings = runs.flatMap((run) => run.warnings.map((warning) => `${run.name}: ${warning}.`));
   return [
-    ...runs.flatMap((run) => run.warnings.map((warning) => `${run.name}: ${warning}.`)),
+    ...warnings.slice(0, FEW),
+    warnings.length > FEW ? `The table of each run has ${warnings.length - FEW} more.` : "",
     forfeitDoubt(runs),
-    suiteDoubt(runs) && `${suiteDoubt(runs)} To compare runs, give them the same file as evaluation.suite.`,
+    suiteDoubt(runs) && `${suiteDoubt(runs)} To compare runs, give them the same evaluation.suite, such as “reference”.`,
     judging.length > 0 ? `The runs are not judged alike, since they differ in ${judging.join(" and ")}.` : "",
     ...uneven.map((group) => `${group.name}: these had the same time but not the same threads or device, which widens their range.`),
   ].filter(Boolean);

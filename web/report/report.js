@@ -1,33 +1,48 @@
 // The report page: its charts, and the tables and warnings around them.
 import { drawChart } from "./chart.js";
-import { html, table } from "../dom.js";
+import { html } from "../dom.js";
 import { doubtsAbout, forfeitDoubt, suiteDoubt } from "./doubts.js";
-import { formatNumber } from "./picture.js";
-import { differingKeys, groupBySeed, setting } from "./runs.js";
-import { curveOf, pointsOf } from "./series.js";
+import { PALETTES } from "./picture.js";
+import { pointsOf } from "./series.js";
+import { configSection, partOf, resultsSection, runsSection } from "./tables.js";
 import { TOPICS } from "./topics.js";
 
-const AXES = ["games", "seconds", "positions", "steps"];
+const AXES = ["games", "seconds", "simulations", "positions", "steps"];
 
-/** @type {import("./runs.js").Run[]} */
-const RUNS = JSON.parse(document.getElementById("runs")?.textContent ?? "[]");
-const GROUPS = groupBySeed(RUNS);
+/**
+ * @type {{runs: import("./runs.js").Run[], groups: {name: string, runs: number[], stonesLost: number | null}[],
+ *   results: {cells: string[][], notes: string[]}}}
+ */
+const DATA = JSON.parse(document.getElementById("runs")?.textContent ?? "");
+const RUNS = DATA.runs;
+const GROUPS = DATA.groups.map(({ name, runs, stonesLost }) => ({
+  name: runs.length > 1 ? `${name} (${runs.length} seeds)` : name,
+  runs: runs.map((index) => RUNS[index]),
+  stonesLost,
+}));
 const METRICS = [...new Set(RUNS.flatMap((run) => run.rows.flatMap(Object.keys)))];
 
-/** @type {(metric: string) => string} */
-const partOf = (metric) => metric.slice(metric.indexOf("/") + 1).replace(/^pit_/, "pit ");
+/** As many as there are colours: the first, which the others are compared with, and the best of those. */
+function firstDrawn() {
+  const others = GROUPS.slice(1).sort((a, b) => (a.stonesLost ?? Number.MAX_VALUE) - (b.stonesLost ?? Number.MAX_VALUE));
+  return [GROUPS[0], ...others.slice(0, PALETTES.light.lines.length - 1)];
+}
 
 /**
  * With one group, a topic's metrics share a chart. With several, each metric gets its own, so that
  * a colour always means the same runs.
  * @param {string} axis
+ * @param {import("./runs.js").Group[]} drawn
  * @returns {import("./picture.js").Chart[]}
  */
-function chartsOver(axis) {
+function chartsOver(axis, drawn) {
+  const runs = drawn.flatMap((group) => group.runs);
+  const hasColoursForAll = GROUPS.length <= PALETTES.light.lines.length;
   const charts = TOPICS.flatMap((topic) => {
     const family = topic.metric.endsWith("/");
     const metrics = METRICS.filter((name) => (family ? name.startsWith(topic.metric) : name === topic.metric));
-    const doubt = topic.counted === "positions" ? suiteDoubt(RUNS) : topic.metric === "score/" ? forfeitDoubt(RUNS) : "";
+    if (topic.counted === "positions") metrics.reverse(); // With search first, as in the results.
+    const doubt = topic.counted === "positions" ? suiteDoubt(runs) : topic.metric === "score/" ? forfeitDoubt(runs) : "";
     /** @type {(group: import("./runs.js").Group, metric: string, name: string, colour: number) => import("./series.js").Series} */
     const lineOf = (group, metric, name, colour) => ({ name, metric, colour, seeds: group.runs.length, points: pointsOf(group, metric, axis) });
     if (family && GROUPS.length === 1) {
@@ -38,7 +53,7 @@ function chartsOver(axis) {
       axis,
       doubt,
       title: family ? `${topic.title}: ${partOf(metric)}` : topic.title,
-      lines: GROUPS.map((group, colour) => lineOf(group, metric, group.name, colour)),
+      lines: drawn.map((group, place) => lineOf(group, metric, group.name, hasColoursForAll ? GROUPS.indexOf(group) : place)),
     }));
   });
   return charts
@@ -46,61 +61,19 @@ function chartsOver(axis) {
     .filter((chart) => chart.lines.length > 0);
 }
 
-/** @type {(run: import("./runs.js").Run, opponent: string) => Node | string} */
-function latestMatch(run, opponent) {
-  const row = run.rows.findLast((row) => `score/${opponent}` in row || `match_games/${opponent}` in row);
-  const [forfeits, games] = ["forfeits", "match_games"].map((name) => row?.[`${name}/${opponent}`]);
-  if (forfeits && forfeits === games) return `all ${games} games forfeited`;
-  return latestRate(run, `score/${opponent}`, forfeits ? `games, ${forfeits} by forfeit` : "games");
-}
-
-/** @type {(run: import("./runs.js").Run, metric: string, counted: string) => Node | string} */
-function latestRate(run, metric, counted) {
-  const point = curveOf(run, metric, "games").at(-1);
-  if (!point) return "–";
-  const [rate, low, high] = [point.y, point.low, point.high].map((share) => formatNumber(share, true));
-  const interval = point.low < point.high ? [html("small", {}, `(${low} to ${high})`), " "] : [];
-  return html("span", {}, html("strong", {}, rate), " ", html("small", {}, `in ${point.count.toLocaleString("en")} ${counted}`), " ", ...interval);
-}
-
-/** @returns {HTMLElement} */
-function summaryTable() {
-  const opponents = [...new Set(METRICS.filter((name) => /^(score|match_games)\//.test(name)).map((name) => name.slice(name.indexOf("/") + 1)))];
-  const blunders = METRICS.filter((name) => name.startsWith("blunder_rate/"));
-  const rows = RUNS.map((run) => [
-    run.name,
-    ...["games", "seconds"].map((metric) => formatNumber(run.rows.at(-1)?.[metric] ?? 0)),
-    ...opponents.map((opponent) => latestMatch(run, opponent)),
-    ...blunders.map((metric) => latestRate(run, metric, "positions")),
-  ]);
-  const headings = [...opponents.map((name) => `against ${name}`), ...blunders.map((name) => `blunders, ${partOf(name)}`)];
-  return table("summary", ["run", "games", "seconds", ...headings], rows);
-}
-
-/**
- * @param {string} id
- * @param {string} title
- * @param {string[]} keys
- * @returns {HTMLElement[]}
- */
-function settingsSection(id, title, keys) {
-  if (keys.length === 0) return [];
-  const rows = keys.map((key) => [key, ...RUNS.map((run) => setting(run, key))]);
-  return [html("h2", {}, title), table(id, ["key", ...RUNS.map((run) => run.name)], rows)];
-}
-
 function showPage() {
   const title = RUNS.length === 1 ? `Kalaha training: ${RUNS[0].name}` : `Kalaha training: ${RUNS.length} runs`;
   const axis = html("select", {}, ...AXES.map((name) => html("option", {}, name)));
   axis.value = AXES.find((name) => location.hash === `#${name}`) ?? AXES[0]; // The address outlasts a reload.
   const charts = html("div", { class: "charts" });
+  const ticked = firstDrawn();
+  const boxes = GROUPS.map((group) => html("input", { type: "checkbox", autocomplete: "off", ...(ticked.includes(group) && { checked: "" }) }));
   document.title = title;
   document.querySelector("main")?.replaceChildren(
     html("h1", {}, title),
     ...doubtsAbout(RUNS, GROUPS).map((doubt) => html("p", { class: "warning" }, html("b", {}, "Warning. "), doubt)),
-    summaryTable(),
-    html("p", {}, "These are the latest results. A range in brackets is the 95% interval."),
-    ...settingsSection("differences", "Settings that differ", differingKeys(RUNS)),
+    ...(RUNS.length > 1 ? resultsSection(DATA.results, boxes) : []),
+    ...runsSection(RUNS, METRICS),
     html(
       "p",
       {},
@@ -108,7 +81,7 @@ function showPage() {
       METRICS.length === 0 ? " Nothing is logged yet; reload in a moment." : " For a chart’s values, point at it, or tab to it and use ← and →.",
     ),
     charts,
-    ...settingsSection("config", "Config", RUNS[0].config.map(([key]) => key)),
+    ...configSection(RUNS),
   );
 
   // Charts are drawn at their real size, so that their text stays legible on a phone.
@@ -116,12 +89,13 @@ function showPage() {
   let width = 0;
   const draw = () => {
     width = chartWidth();
-    charts.replaceChildren(...chartsOver(axis.value).map((chart) => drawChart(chart, width)));
+    charts.replaceChildren(...chartsOver(axis.value, GROUPS.filter((_, i) => boxes[i].checked)).map((chart) => drawChart(chart, width)));
   };
   axis.addEventListener("change", () => {
     location.replace(`#${axis.value}`);
     draw();
   });
+  for (const box of boxes) box.addEventListener("change", draw);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
   addEventListener("resize", () => {
     if (chartWidth() !== width) draw();

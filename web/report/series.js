@@ -24,7 +24,7 @@ export function countBehind(run, index, metric) {
   const row = run.rows[index];
   if (metric.startsWith("score/")) return row[metric.replace("score", "match_games")] ?? Number(setting(run, "evaluation.games"));
   if (/^(blunder_rate|stones_lost)\//.test(metric)) return row.suite_positions ?? run.suite.positions;
-  return metric === "first_player_score" ? row.games - (run.rows[index - 1]?.games ?? 0) : 0;
+  return metric === "first_player_score" ? (row.games_in_line ?? row.games - (run.rows[index - 1]?.games ?? 0)) : 0;
 }
 
 /**

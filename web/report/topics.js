@@ -13,6 +13,10 @@
 /** @type {Topic[]} */
 export const TOPICS = [
   {
+    metric: "stones_lost/", title: "Stones lost", unit: "stones a move", counted: "positions",
+    meaning: "What a move costs against the best one, as a mean over the solved positions. “network” plays alone, and “search” looks ahead.",
+  },
+  {
     metric: "score/", title: "Strength against baselines", unit: "score", share: true, counted: "games",
     meaning: "The share of the points won against a fixed opponent, with search. A draw is half a point.",
   },
@@ -47,10 +51,6 @@ export const TOPICS = [
   {
     metric: "first_player_score", title: "First-player score", unit: "score in self-play", share: true, counted: "games",
     meaning: "The first player’s share of the points, in the games since the point before.",
-  },
-  {
-    metric: "stones_lost/", title: "Stones lost", unit: "stones a move", counted: "positions",
-    meaning: "What a move costs against the best one, as a mean over the solved positions.",
   },
   {
     metric: "start_value", title: "Value of the start", unit: "predicted margin, stones",

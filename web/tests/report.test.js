@@ -99,7 +99,7 @@ test("legends give the settings that differ, and a sound comparison has no warni
 });
 
 test("runs that were judged on different suites get a warning with the counts", async () => {
-  kalaha("train", "small.yaml", "--out", "long", "--set", "stop.games=20000");
+  kalaha("train", "small.yaml", "--out", "long", "--set", "evaluation.suite=reference");
   kalaha("report", "a", "long", "--out", "unlike.html");
   const page = await open("unlike.html");
   const [short, long] = ["a", "long"].map((run) => rowsOf(run).at(-1).suite_positions);

@@ -48,6 +48,25 @@ class Forest final : public Search {
     return pits;
   }
 
+  SearchTree tree(int root) const override {
+    SearchTree tree = {{}, true};
+    std::vector<int> places(used_, -1);
+    for (int index = root; index < used_; ++index) {
+      const TunedNode& node = nodes_[index];
+      const int parent = node.parent.exists() ? places[node.parent.node()] : -1;
+      if (index != root && parent < 0) continue;
+      places[index] = static_cast<int>(tree.nodes.size());
+      if (index != root) tree.nodes[parent].branches[node.parent.pit()].child = places[index];
+      SearchTree::Node& copy =
+          tree.nodes.emplace_back(SearchTree::Node{node.position, node.predicted});
+      for (const int pit : legal_moves(node.position)) {
+        copy.branches[pit] = {softmax(node.logits)[pit], int(node.visits[pit]), node.q[pit],
+                              !Moves(node.unproven).contains(pit)};
+      }
+    }
+    return tree;
+  }
+
  private:
   struct Halving {
     PitVector gumbel;

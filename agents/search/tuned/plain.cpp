@@ -35,6 +35,12 @@ class PlainTuned final : public Search {
     }
   }
 
+  SearchTree tree(int root) const override {
+    SearchTree tree = {{}, has(Departure::kForced)};
+    copy_into(tree, *roots_[root]);
+    return tree;
+  }
+
  private:
   /// A node. Values are for the player to move here.
   struct Place {
@@ -158,6 +164,18 @@ class PlainTuned final : public Search {
     }
     const Scores behind = shortfall(as_published(place), softmax(Scores(logits.cast<double>())));
     return argmax(behind.cast<float>() + only(place.unproven));
+  }
+
+  static int copy_into(SearchTree& tree, const Place& place) {
+    const int index = static_cast<int>(tree.nodes.size());
+    tree.nodes.push_back({place.position, place.predicted});
+    for (const int pit : place.moves()) {
+      const int child = place.children[pit] != nullptr ? copy_into(tree, *place.children[pit]) : 0;
+      const bool is_exact = !place.unproven.contains(pit) || (place.visits[pit] > 0 && child == 0);
+      tree.nodes[index].branches[pit] = {softmax(place.logits)[pit], int(place.visits[pit]),
+                                         place.q[pit], is_exact, child};
+    }
+    return index;
   }
 
   /// For the paper's formulas.

@@ -39,7 +39,7 @@ TEST(Minimax, GivenTimeItSolvesASmallGame) {
 
 TEST(Minimax, DeeperSearchBlundersLess) {
   ThreadPool pool(2);
-  const Suite suite = parse_suite({}, read_data_file(source_file("tests/data/suite-kalaha.tsv")));
+  const Suite suite = tenth_of_reference({});
   const auto rate = [&](const char* name) {
     return score_suite(suite, player_named(name), 1, pool).total.blunder_rate();
   };

@@ -41,8 +41,7 @@ TEST(Solver, ReproducesTheReferenceSuitesUpToThirtyStones) {
   ThreadPool pool(2);
   for (const std::string rules : {"kalaha", "kalah"}) {
     const Game game = game_of(rules);
-    Suite suite =
-        parse_suite(game.rules, read_data_file(source_file("tests/data/suite-" + rules + ".tsv")));
+    Suite suite = tenth_of_reference(game);
     std::erase_if(suite,
                   [](const SolvedPosition& row) { return row.position.stones_in_play() > 30; });
     suite.resize(std::min<size_t>(suite.size(), 300));

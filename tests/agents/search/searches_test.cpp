@@ -1,6 +1,7 @@
 // What holds for every search, a newly added one too.
 #include <numeric>
 
+#include "agents/search/search_tree.h"
 #include "tests/agents/search/toy_network.h"
 
 namespace kalaha {
@@ -60,6 +61,32 @@ TEST_P(EverySearch, ExpectsALineThatCanBePlayed) {
     for (const int pit : line) {
       ASSERT_TRUE(legal_moves(position).contains(pit));
       position = play(Rules(), position, pit).after;
+    }
+  }
+}
+
+TEST_P(EverySearch, ShowsATreeOfItsOwnRootWhoseBranchesLeadWhereTheMovesDo) {
+  const std::vector<Position> positions = random_positions({}, 30);
+  std::vector<Root> roots(positions.size());
+  std::ranges::transform(positions, roots.begin(),
+                         [](Position position) { return Root{position}; });
+  std::vector<SearchResult> results(roots.size());
+  const auto search = make_search(toy({60, GetParam()}));
+  search->search(roots, results);
+  for (int root = 0; root < std::ssize(roots); ++root) {
+    const SearchTree tree = search->tree(root);
+    if (tree.nodes.empty()) return;  // It keeps none.
+    ASSERT_TRUE(tree.nodes[0].position == positions[root] && tree.nodes.size() <= 61);
+    for (const int pit : legal_moves(positions[root]))
+      ASSERT_EQ(tree.nodes[0].branches[pit].visits, results[root].visits[pit]);
+    for (const SearchTree::Node& node : tree.nodes) {
+      for (const int pit : legal_moves(node.position)) {
+        const Outcome outcome = tree.skips_forced_moves
+                                    ? play_until_a_choice({}, node.position, pit)
+                                    : play({}, node.position, pit);
+        const int child = node.branches[pit].child;
+        ASSERT_TRUE(child == 0 || tree.nodes.at(child).position == outcome.after);
+      }
     }
   }
 }

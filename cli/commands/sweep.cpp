@@ -1,0 +1,167 @@
+#include "training/experiments/sweep.h"
+
+#include <csignal>
+
+#include "cli/commands/commands.h"
+#include "cli/dispatch.h"
+#include "cli/json.h"
+#include "cli/results_view.h"
+#include "evaluation/reference_suite.h"
+#include "support/config/yaml_tree.h"
+#include "support/machine.h"
+#include "support/numbers.h"
+#include "training/reporting/results_table.h"
+#include "training/storage/run_folder.h"
+
+namespace kalaha {
+namespace {
+
+/// Reads each file once, since it may be a pipe.
+class ConfigTexts {
+ public:
+  const std::string& of(const std::string& name) {
+    const bool is_beside = !path_exists(name) && path_exists(beside / name);
+    if (!texts_.contains(name))
+      texts_[name] = read_config_file(is_beside ? (beside / name).string() : name);
+    return texts_[name];
+  }
+
+  Path beside;  ///< The folder of a sweep's file, where its configs may lie too.
+
+ private:
+  std::map<std::string, std::string> texts_;
+};
+
+SweepRequest request_from(const std::vector<std::string>& names, ConfigTexts& texts) {
+  for (const std::string& name : names) {
+    if (!is_sweep_file(texts.of(name), show(name))) continue;
+    if (names.size() > 1)
+      throw InputError("{} is a sweep, and no config, so it must be the only file", show(name));
+    texts.beside = Path(name).parent_path();
+    return parse_sweep_file(texts.of(name), show(name));
+  }
+  SweepRequest request;
+  request.configs = names;
+  return request;
+}
+
+/// Only LibTorch knows whether there is a GPU.
+void check_device(const Invocation& call, const Config& config) {
+  if (config.device != Device::kCuda && trainer_is_installed()) return;
+  if (call.backends.make_learner == nullptr) throw HandOver();
+  call.backends.make_learner(config, alone());
+}
+
+CommandLine resume_line(const Path& run, int threads) {
+  return {executable_path().string(), "train", "--resume=" + run.string(),
+          fmt::format("--threads={}", threads)};
+}
+
+void announce(const SweepFolder& folder, const std::vector<Stage>& stages) {
+  const SweepPlan& plan = folder.plan();
+  const auto counted = [](int64_t count, const char* what) {
+    return fmt::format("{} {}{}", with_commas(count), what, count == 1 ? "" : "s");
+  };
+  note(fmt::format("Sweeping {} with {}, in {}", counted(std::ssize(plan.rows), "row"),
+                   counted(plan.seeds, "seed"), show(folder.path())));
+  for (const Stage& stage : stages) {
+    note(fmt::format("  {} with a limit in {}, {} at a time",
+                     counted(std::ssize(stage.rows) * plan.seeds, "run"),
+                     stage.is_timed ? "time" : "games", stage.jobs));
+  }
+}
+
+int report_sweep(Invocation& call, const SweepFolder& folder) {
+  const Comparison comparison = folder.publish(call.pool(), warn);
+  const auto runs_that_are = [&](RunStatus status) {
+    return std::ranges::count(comparison.runs, status, &ReportedRun::status);
+  };
+  const auto open = runs_that_are(RunStatus::kUnfinished);
+  const auto failed = runs_that_are(RunStatus::kFailed);
+  const Path report = folder.path() / kReportFileName;
+  if (call.json) {
+    print_json({{"sweep", folder.path().string()},
+                {"report", report.string()},
+                {"finished", open == 0},
+                {"rows", json_of(results_of(comparison))}});
+  } else {
+    print_results(results_of(comparison));
+    print_line(fmt::format("Charts: {}\nTables: results.csv, results.md and results.tex, beside it",
+                           show(report)));
+  }
+  if (open > 0) {
+    note(fmt::format("{} of {} runs are unfinished. {}", open, comparison.runs.size(),
+                     call.was_stopped() ? "The same command goes on." : "Other tasks have them."));
+  }
+  if (failed == 0 || call.was_stopped()) return 0;
+  throw RunError("{} of {} runs failed; the same command tries them again", failed,
+                 comparison.runs.size());
+}
+
+}  // namespace
+
+int run_sweep(Invocation& call) {
+  std::vector<std::string> names;
+  std::vector<std::string> varied;
+  std::vector<std::string> settings;
+  std::optional<int> seeds;
+  std::optional<int> jobs;
+  std::string out;
+  Arguments& arguments = call.arguments;
+  arguments.one_or_more("CONFIG", names,
+                        "Configs, or shipped ones such as `quick`; or one sweep as a YAML file");
+  arguments.repeatable("--vary", "KEY=A,B", "Train with each of these values", varied);
+  arguments.option("--seeds", "N", "Runs for each combination, counting up from its seed (3)",
+                   [&](const std::string& text) { seeds = parse_int(text, 1, kMostSweepRuns); });
+  arguments.repeatable("--set", "KEY=VALUE", "Override a key in all runs", settings);
+  arguments.option("--out", "DIR", "The sweep's folder; run again, it goes on where it stopped",
+                   out);
+  arguments.option("--jobs", "N",
+                   "Runs at once, which share --threads (auto: one a core, or one if timed)",
+                   [&](const std::string& text) {
+                     jobs = text == "auto" ? 0 : parse_int(text, 1, kMaxThreads);
+                   });
+  arguments.parse();
+
+  ConfigTexts texts;
+  SweepRequest request = request_from(names, texts);
+  request.seeds = seeds.value_or(request.seeds);
+  if (!out.empty()) request.out = out;
+  // Here --threads is for all runs together, and the key of that name for each.
+  const std::optional<int> threads = std::exchange(call.threads_option, std::nullopt);
+  GivenSettings set;
+  for (const std::string& text : call.assignments(settings)) {
+    const GivenSetting setting = parse_setting(text, "--set");
+    std::erase_if(set, [&](const GivenSetting& earlier) { return earlier.key == setting.key; });
+    set.push_back(setting);
+  }
+  call.threads_option = threads;
+  std::vector<GivenSettings> vary;
+  vary.reserve(varied.size());
+  for (const std::string& text : varied) vary.push_back(parse_varied(text, "--vary"));
+  override_with(request, set, vary);
+
+  SweepPlan plan = plan_sweep(request, [&](const std::string& name) { return texts.of(name); });
+  if (request.out.empty()) throw InputError("--out DIR is required (see kalaha sweep --help)");
+  check_can_run(plan, [&](const Config& config) { check_device(call, config); });
+  const std::optional<JobArray> array = job_array();
+  const SweepFolder folder(request.out, std::move(plan));
+  const Capacity capacity = {std::min(call.pool().size(), available_threads()), available_memory(),
+                             jobs.value_or(request.jobs), array ? array->tasks : 1};
+  const SweepWorker worker = {
+      schedule(folder.plan(), capacity),
+      resume_line,
+      [&](const Game& game) { return reference_suite(game, call.resources()); },
+      array,
+      note,
+      show_progress};
+
+  // A sweep outlives whoever reads its progress.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  keep_children_out_of_the_job();
+  announce(folder, worker.stages);
+  call.finishes([&] { work_through(folder, worker); });
+  return report_sweep(call, folder);
+}
+
+}  // namespace kalaha

@@ -1,0 +1,21 @@
+// Each game's reference suite: the same positions for everyone, so that figures compare.
+#pragma once
+
+#include "agents/exact/solver.h"
+#include "evaluation/suite.h"
+
+namespace kalaha {
+
+constexpr std::string_view kReferenceName = "reference";
+
+/// Whether a user's name for a suite means the reference. A file of that name comes first.
+bool names_reference(const std::string& name, const Path& folder = "");
+
+/// The one that is compiled in for this game; empty if there is none.
+Suite shipped_suite(const Game& game);
+
+/// The shipped one. For another game it is made from a fixed seed, and kept in the cache. That one
+/// is empty if the game has no position whose moves differ in result.
+Suite reference_suite(const Game& game, const SolverResources& resources);
+
+}  // namespace kalaha

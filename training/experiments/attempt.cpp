@@ -1,0 +1,84 @@
+#include "training/experiments/attempt.h"
+
+#include <csignal>
+
+#include "support/stopwatch.h"
+#include "support/text.h"
+#include "training/storage/run_folder.h"
+
+namespace kalaha {
+namespace {
+
+constexpr int kInterruptedStatus = 130;
+
+std::string text_if_any(const Path& file) {
+  return path_exists(file) ? read_file(file, kMaxTextBytes) : "";
+}
+
+/// The program's own first complaint, if it made one.
+std::string cause_in(std::string_view log, int status) {
+  constexpr std::string_view kPrefix = "kalaha: ";
+  for (const std::string_view line : words(log, "\n")) {
+    if (line.starts_with(kPrefix) && !line.substr(kPrefix.size()).starts_with("warning: "))
+      return printable(line.substr(kPrefix.size()));
+  }
+  if (status == 128 + SIGKILL) return "it was killed, perhaps for lack of memory";
+  return fmt::format("it ended with status {}; see its {}", status, kLogFileName);
+}
+
+/// Throws RunError with the cause if it fails.
+void train_to_its_limit(const Path& run, const CommandLine& command,
+                        const std::function<void()>& watch) {
+  const size_t logged_before = text_if_any(run / kLogFileName).size();
+  ChildProcess trainer(command, run / kLogFileName);
+  std::optional<int> status;
+  bool told = false;
+  for (Stopwatch since_watched; !(status = trainer.status()); sleep_for(0.01)) {
+    if (stop_requested && !std::exchange(told, true)) trainer.signal(SIGTERM);
+    if (since_watched.seconds() < 1) continue;
+    since_watched.restart();
+    watch();
+  }
+  // A scheduler signals all processes, and that one may have been the first.
+  if (*status == kInterruptedStatus) stop_requested = true;
+  throw_if_stopped();
+  if (*status == 0) return;
+  const std::string log = text_if_any(run / kLogFileName);
+  throw RunError("{}", cause_in(log.substr(std::min(logged_before, log.size())), *status));
+}
+
+}  // namespace
+
+RunProgress progress_of(const Path& run) {
+  try {
+    const std::string text = text_if_any(run / kMetricsFileName);
+    const size_t end = text.rfind('\n');
+    if (end == std::string::npos || end == 0) return {};
+    const std::vector<Metrics> last = parse_metrics(text.substr(text.rfind('\n', end - 1) + 1), "");
+    if (last.empty()) return {};
+    return {last[0].find("games").value_or(0), last[0].find("seconds").value_or(0)};
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+Judgement attempt_run(const Path& run, const Config& config, const Suite& suite,
+                      const ResumeCommand& command, const std::function<void()>& watch) {
+  const auto failed = [&](const std::exception& error) {
+    return Judgement{.games = int64_t(progress_of(run).games), .failure = error.what()};
+  };
+  // A folder with only a config is a run that has yet to begin.
+  if (!path_exists(run / kConfigFileName)) RunFolder::open_or_create(run).save_config(config);
+  std::filesystem::remove(run / kJudgementFileName);
+  try {
+    train_to_its_limit(run, command(run, config.threads), watch);
+    ThreadPool pool(config.threads);
+    return judge(run, config, suite, pool);
+  } catch (const RunError& error) {
+    return failed(error);
+  } catch (const InputError& error) {
+    return failed(error);
+  }
+}
+
+}  // namespace kalaha

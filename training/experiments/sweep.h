@@ -1,0 +1,26 @@
+// Works through a sweep's runs. Several processes may do so at once: each takes the next free run.
+#pragma once
+
+#include "training/cluster/launcher.h"
+#include "training/experiments/attempt.h"
+#include "training/experiments/schedule.h"
+#include "training/experiments/sweep_folder.h"
+
+namespace kalaha {
+
+struct SweepWorker {
+  std::vector<Stage> stages;
+  ResumeCommand command;
+  /// Gives the suite that a game's runs are measured on.
+  std::function<Suite(const Game&)> suite_of;
+  /// A task of an array leaves when no run is free. Any other waits for those that others have.
+  std::optional<JobArray> array = {};
+  Notify announce = ignore_notice;  ///< Gets a line for each run that ends.
+  Notify progress = ignore_notice;
+};
+
+/// A run that fails is recorded so, and the rest go on. A later sitting tries it again, unless it
+/// diverged. After a signal, the runs under way are saved.
+void work_through(const SweepFolder& folder, const SweepWorker& worker);
+
+}  // namespace kalaha

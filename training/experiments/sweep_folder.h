@@ -1,0 +1,45 @@
+// The folder of a sweep: its plan, a folder for each row with a run for each seed, and its results.
+#pragma once
+
+#include "support/named_locks.h"
+#include "training/experiments/sweep_plan.h"
+#include "training/reporting/comparison.h"
+
+namespace kalaha {
+
+constexpr std::string_view kSweepFileName = "sweep.json";
+
+/// Any number of processes may work in one at the same time.
+class SweepFolder {
+ public:
+  /// Makes the folder, or takes up the sweep in it, to which `plan` may add rows and seeds. Throws
+  /// InputError if it holds a run, or a sweep with anything that `plan` lacks.
+  SweepFolder(const Path& path, SweepPlan plan);
+
+  const Path& path() const { return path_; }
+  const SweepPlan& plan() const { return plan_; }
+  const NamedLocks& locks() const { return locks_; }
+
+  /// Writes the report and the tables from the runs as they stand, and returns what they show.
+  Comparison publish(ThreadPool& pool, const Notify& warn) const;
+
+ private:
+  void while_locked(const std::function<void()>& work) const;
+
+  Path path_;
+  SweepPlan plan_;
+  NamedLocks locks_;
+};
+
+/// Of a row's run, from 0.
+Path run_path(const Path& sweep, const SweepRow& row, int run);
+Config run_config(const SweepRow& row, int run);
+
+bool holds_sweep(const Path& folder);
+/// Throws InputError if it is damaged, or if a later release wrote it.
+SweepPlan parse_stored_plan(std::string_view text);
+
+/// The runs in these folders, each of which is a run or a sweep. One sweep keeps its own rows.
+Comparison read_comparison(const std::vector<Path>& folders, ThreadPool& pool, const Notify& warn);
+
+}  // namespace kalaha

@@ -1,0 +1,12 @@
+// A sample of the self-play games, spread over the run, for people to look at.
+#pragma once
+
+#include "training/run_state.h"
+
+namespace kalaha {
+
+/// Adds to `state.kept_games` those of a round's games that are due. The run had `games_before`.
+void keep_some_games(std::span<const FinishedGame* const> finished, int64_t games_before,
+                     RunState& state);
+
+}  // namespace kalaha

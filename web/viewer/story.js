@@ -1,0 +1,66 @@
+// A saved game and its review, as the steps that the viewer shows.
+import { flipped, play } from "../game/rules.js";
+
+/**
+ * @typedef {object} SavedGame
+ * @property {string} start
+ * @property {string[]} players
+ * @property {number} opening How many of the moves were given.
+ * @property {string} note
+ * @property {string} result
+ * @property {string} ending
+ * @property {string} verdict
+ * @property {number | null} turn The last blunder, as an index into the moves.
+ * @property {number[][]} moves Each is a pit, its value, the best pit, that one's value, and 1 if these are exact.
+ */
+/**
+ * @typedef {object} Step Values are final margins for the mover.
+ * @property {number} seat
+ * @property {number} pit
+ * @property {number} value
+ * @property {number} bestPit
+ * @property {number} bestValue
+ * @property {boolean} exact
+ * @property {boolean} blunder
+ * @property {boolean} given
+ * @property {boolean} turn
+ * @property {import("../game/rules.js").Outcome} outcome
+ */
+
+/**
+ * The boards are as seat 0 sees them, before each step and after the last.
+ * @param {import("../game/rules.js").Rules} rules
+ * @param {SavedGame} game
+ * @returns {{steps: Step[], boards: import("../game/rules.js").Position[]}}
+ */
+export function storyOf(rules, game) {
+  let position = game.start.split(",").map(Number);
+  let seat = 0;
+  const boards = [position];
+  const steps = game.moves.map(([pit, value, bestPit, bestValue, exact], ply) => {
+    const outcome = play(rules, position, pit);
+    const blunder = Math.sign(value) < Math.sign(bestValue);
+    const step = { seat, pit, value, bestPit, bestValue, exact: exact === 1, blunder, given: ply < game.opening, turn: ply === game.turn, outcome };
+    position = outcome.after;
+    if (outcome.next === "turn") seat = 1 - seat;
+    boards.push(seat === 0 ? position : flipped(position));
+    return step;
+  });
+  return { steps, boards };
+}
+
+/** @type {(step: Step, margin: number) => string} */
+export const marginText = ({ exact }, margin) => `${exact ? "" : "~"}${margin > 0 ? "+" : ""}${margin}`;
+
+/**
+ * What the move is worth, in words.
+ * @param {Step} step
+ * @returns {string}
+ */
+export function judgementOf(step) {
+  /** @type {(margin: number) => string} */
+  const result = (margin) => (margin === 0 ? "draws" : `${margin > 0 ? "wins" : "loses"} by ${Math.abs(margin)}`);
+  const basis = step.exact ? "Under perfect play" : "By an estimate";
+  if (step.value === step.bestValue) return `${basis} it ${result(step.value)}, and no move does better.`;
+  return `${basis} it ${result(step.value)}, where pit ${step.bestPit + 1} ${result(step.bestValue)}.`;
+}
