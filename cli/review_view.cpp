@@ -22,7 +22,8 @@ Json review_json(const Rules& rules, const GameRecord& record, const Review& mov
                     {"best_value", move.best_value},
                     {"cost", move.cost()},
                     {"blunder", move.is_blunder()},
-                    {"exact", move.exact}});
+                    {"exact", move.exact},
+                    {"proven", move.proven}});
   }
   const TurningPoint turn = turning_point(moves);
   return {{"moves", list},
@@ -44,16 +45,21 @@ Json players_json(const std::vector<PlayerReview>& players) {
   return list;
 }
 
+std::string author_of(const GameRecord& record, const Review& moves, size_t ply) {
+  const std::string& mover = record.players[moves[ply].before.seat];
+  return static_cast<int>(ply) < record.opening ? mover + "'s given opening" : mover;
+}
+
 /// The cells for where a game turned: the move, and what happened.
 std::array<std::string, 2> turn_cells(const GameRecord& record, const Review& moves) {
   const TurningPoint turn = turning_point(moves);
+  if (!turn.is_known && is_decided_by_opening(record, moves))
+    return {"", "no move after the given opening changed the result"};
   if (!turn.ply) return {"", turn.is_known ? "no move changed the result" : "not known"};
   const ReviewedMove& move = moves[*turn.ply];
-  const bool given = static_cast<int>(*turn.ply) < record.opening;
-  return {
-      fmt::format("{}{}", turn.is_known ? "" : "~", *turn.ply + 1),
-      fmt::format("{} made {} {}", given ? "the given opening" : record.players[move.before.seat],
-                  result_name(move.best_value), result_name(move.value))};
+  return {fmt::format("{}{}", turn.is_known ? "" : "~", *turn.ply + 1),
+          fmt::format("{} made {} {}", author_of(record, moves, *turn.ply),
+                      result_name(move.best_value), result_name(move.value))};
 }
 
 }  // namespace
@@ -79,8 +85,10 @@ std::vector<Review> review(Invocation& call, const Rules& rules,
 
 std::string verdict_on(const GameRecord& record, const Review& moves) {
   const TurningPoint turn = turning_point(moves);
+  if (!turn.is_known && is_decided_by_opening(record, moves))
+    return "No move after the given opening changed the result.";
   if (!turn.is_known) {
-    const auto estimated = std::ranges::count(moves, false, &ReviewedMove::exact);
+    const auto estimated = std::ranges::count(moves, false, &ReviewedMove::proven);
     return fmt::format(
         "It is not known whether the game turned: {} only estimated.{}",
         estimated == 1 ? "move 1 is" : fmt::format("moves 1 to {} are", estimated),
@@ -90,8 +98,8 @@ std::string verdict_on(const GameRecord& record, const Review& moves) {
   const ReviewedMove& move = moves[*turn.ply];
   return fmt::format(
       "The game turned at move {}: pit {} by {} made {} {}, which pit {} would have kept.",
-      *turn.ply + 1, move.pit + 1, record.players[move.before.seat], result_name(move.best_value),
-      result_name(move.value), move.best_pit + 1);
+      *turn.ply + 1, move.pit + 1, author_of(record, moves, *turn.ply),
+      result_name(move.best_value), result_name(move.value), move.best_pit + 1);
 }
 
 void print_review(Invocation& call, const Rules& rules, const GameRecord& record, double seconds) {
@@ -108,7 +116,7 @@ void print_review(Invocation& call, const Rules& rules, const GameRecord& record
     const char* rough = move.exact ? "" : "~";
     std::string remark = given ? "given opening " : "";
     if (move.is_blunder())
-      remark += fmt::format("{}blunder: {} becomes {}", move.exact ? "" : "perhaps a ",
+      remark += fmt::format("{}blunder: {} becomes {}", move.proven ? "" : "perhaps a ",
                             result_name(move.best_value), result_name(move.value));
     rows.push_back({std::to_string(rows.size()), record.players[move.before.seat],
                     std::to_string(move.pit + 1), fmt::format("{}{:+}", rough, move.value),

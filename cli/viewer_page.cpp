@@ -13,7 +13,8 @@ namespace kalaha {
 static Json viewed_game(const Rules& rules, const GameRecord& record, const Review& review) {
   Json moves = Json::array();
   for (const ReviewedMove& move : review)
-    moves.push_back({move.pit, move.value, move.best_pit, move.best_value, int(move.exact)});
+    moves.push_back(
+        {move.pit, move.value, move.best_pit, move.best_value, int(move.proven) + int(move.exact)});
   const TurningPoint turn = turning_point(review);
   return {{"start", to_string(rules, record.start)},
           {"players", record.players},

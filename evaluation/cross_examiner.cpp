@@ -23,7 +23,8 @@ void CrossExaminer::hear(std::span<const Turn> turns) {
     if (legal_moves(turn.position).size() == 1) continue;
     (heard_.size() < kAnswersRemembered ? heard_.emplace_back() : any_heard()) = {turn.position,
                                                                                   turn.move};
-    if (++answers_ > kAnswersAllChecked && answers_ % kAnswersPerCheck != 0) continue;
+    ++answers_;
+    if (answers_ > kAnswersAllChecked && answers_ % kAnswersPerCheck != 0) continue;
     const auto [position, move] = any_heard();
     ask_again(position, move);
   }

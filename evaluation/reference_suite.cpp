@@ -12,9 +12,11 @@ namespace {
 constexpr int kReferencePositions = 6000;
 constexpr uint64_t kReferenceSeed = 20'000'003;
 constexpr double kReferenceDifficulty = 5.6e9;  // 28 stones on six pits a side.
+constexpr int kReferenceStones = 32;  // On fewer pits, more would make the lines too long.
 
-Suite generate_reference(const Game& game, SolverResources resources) {
-  const Phase range = suite_range(game, adjusted_for(game.rules, kReferenceDifficulty));
+Suite generate_reference(const Game& game, const SolverResources& resources) {
+  const Phase solvable = suite_range(game, adjusted_for(game.rules, kReferenceDifficulty));
+  const Phase range = range_up_to(std::min(solvable.most, kReferenceStones));
   const auto solver = make_solver(game.rules, range.most, resources);
   const auto progress = [&](const std::string& line) {
     resources.source.progress(fmt::format("making this game's reference suite, once: {}", line));
@@ -37,7 +39,8 @@ Suite cached_reference(const Game& game, const Path& file) {
   try {
     const std::string text = read_file(file, kMaxTextBytes);
     Suite suite = parse_suite(game.rules, parse_data_file(text, show(file)));
-    return sealed(game, suite) == text ? suite : Suite();
+    if (sealed(game, suite) != text) suite.clear();
+    return suite;
   } catch (const InputError&) {
     return {};
   }

@@ -13,50 +13,102 @@ constexpr int64_t kManyMoves = 50'000;
 constexpr int kLastEstimateDepth = 12;
 constexpr double kEstimateSeconds = 0.7;
 
-void estimate(const Rules& rules, int depth, ReviewedMove& move) {
-  const Analysis view = minimax_values(rules, move.before.position, depth);
-  move.best_pit = view.move;
-  move.value = int(view.move_values[move.pit].value_or(0));
-  move.best_value = int(view.value.value_or(0));
+/// The nearest margin that has this result.
+int with_result(int margin, int result) {
+  return result == 0 ? 0 : result * std::max(1, result * margin);
 }
 
-/// One game, of which the first `unsolved_` moves have only estimates.
+/// What is proven of the move stays true.
+void estimate(const Rules& rules, int depth, ReviewedMove& move) {
+  const Analysis view = minimax_values(rules, move.before.position, depth);
+  const auto value_of = [&](int pit) { return int(view.move_values[pit].value_or(0)); };
+  if (!move.proven) {
+    move = {move.before, move.pit, view.move, value_of(move.pit), value_of(view.move), false};
+    return;
+  }
+  if (!move.is_blunder()) move.best_pit = view.move;
+  move.value = with_result(value_of(move.pit), result_of(move.value));
+  move.best_value = with_result(value_of(move.best_pit), result_of(move.best_value));
+}
+
+/// One game, worked through from its end in two ways. Proving results is cheap, and goes ahead
+/// until it finds where the game turned. Solving for margins follows.
 class Reviewer {
  public:
   Reviewer(const Rules& rules, const GameRecord& record)
-      : tables_(replay(rules, record)), unsolved_(record.moves.size()) {
+      : tables_(replay(rules, record)), unsolved_(record.moves.size()), unproven_(unsolved_) {
     for (size_t ply = 0; ply < unsolved_; ++ply)
       moves_.push_back({tables_[ply], record.moves[ply], kNoMove, 0, 0, false});
   }
 
   const Review& moves() const { return moves_; }
   std::span<ReviewedMove> unsolved() { return std::span(moves_).first(unsolved_); }
-  Position next() const { return tables_[unsolved_ - 1].position; }
-  /// The least goes first. Where a game turned matters more than what its earlier moves cost.
-  int rank() const { return next().stones_in_play() + (has_turned_ ? kStonesOfDelay : 0); }
+  Position next() const { return tables_[(proves_next() ? unproven_ : unsolved_) - 1].position; }
+  /// About how dear the next step is.
+  int rank() const { return next().stones_in_play() + (proves_next() ? 0 : kStonesOfLead); }
 
-  void solve_next(Solver& solver, ThreadPool* pool) {
-    const Table& after = tables_[unsolved_];
-    const int value_after = unsolved_ < moves_.size()
-                                ? moves_[unsolved_].best_value
-                                : solver.solve(after.position, {true, pool}).value;
-    const Solution best = solver.solve(next(), {true, pool});
-    ReviewedMove& move = moves_[--unsolved_];
-    const int value = move.before.seat == after.seat ? value_after : -value_after;
-    move = {move.before, move.pit, best.move, value, best.value, true};
-    has_turned_ = has_turned_ || move.is_blunder();
+  void step(Solver& solver, ThreadPool* pool) {
+    proves_next() ? prove(unproven_ - 1, solver, pool) : solve(unsolved_ - 1, solver, pool);
   }
 
  private:
-  static constexpr int kStonesOfDelay = 8;
+  static constexpr int kStonesOfLead = 16;
+
+  bool proves_next() const {
+    return !has_turned_ && unproven_ > 0 &&
+           tables_[unproven_ - 1].position.stones_in_play() <=
+               tables_[unsolved_ - 1].position.stones_in_play() + kStonesOfLead;
+  }
+
+  /// For the player who makes the move `ply`, of a value of the position after it.
+  int seen_before(size_t ply, int value) const {
+    return tables_[ply].seat == tables_[ply + 1].seat ? value : -value;
+  }
+
+  void prove(size_t ply, Solver& solver, ThreadPool* pool) {
+    ReviewedMove move = moves_[ply];
+    const auto result_after = [&](int pit) {
+      return solver.result_after(move.before.position, pit, {.pool = pool});
+    };
+    const int result = ply + 1 < moves_.size()
+                           ? seen_before(ply, result_of(moves_[ply + 1].best_value))
+                           : result_after(move.pit);
+    int best = result;
+    for (const int pit : legal_moves(move.before.position).without(move.pit)) {
+      const int other = best < 1 ? result_after(pit) : best;
+      if (other > best) move.best_pit = pit;
+      best = std::max(best, other);
+    }
+    moves_[ply] = {move.before,
+                   move.pit,
+                   move.best_pit,
+                   with_result(move.value, result),
+                   with_result(move.best_value, best),
+                   false,
+                   true};
+    has_turned_ = best > result;
+    unproven_ = ply;
+  }
+
+  void solve(size_t ply, Solver& solver, ThreadPool* pool) {
+    const int value_after = ply + 1 < moves_.size()
+                                ? moves_[ply + 1].best_value
+                                : solver.solve(tables_[ply + 1].position, {true, pool}).value;
+    const Solution best = solver.solve(tables_[ply].position, {true, pool});
+    moves_[ply] = {
+        tables_[ply], moves_[ply].pit, best.move, seen_before(ply, value_after), best.value, true,
+        true};
+    unsolved_ = ply;
+  }
 
   std::vector<Table> tables_;
   Review moves_;
-  size_t unsolved_;
+  size_t unsolved_;  ///< The first so many moves have no exact margins.
+  size_t unproven_;
   bool has_turned_ = false;
 };
 
-/// The games whose next position is the cheapest to solve.
+/// The games whose next step is the cheapest.
 std::vector<Reviewer*> most_urgent(std::vector<Reviewer>& games) {
   std::vector<Reviewer*> due;
   for (Reviewer& game : games) {
@@ -88,15 +140,15 @@ std::vector<Review> review_games(std::span<const GameRecord> records, GrowingSol
       estimate(solver.rules(), depth, *moves[i]);
     });
   };
-  std::atomic<int64_t> left = total;
   const auto step = [&](Reviewer& game, Solver& ready, ThreadPool* threads) {
     throw_if_stopped();
-    game.solve_next(ready, threads);
-    --left;
+    game.step(ready, threads);
   };
   const auto solve_backward = [&] {
     for (auto due = most_urgent(games); !due.empty(); due = most_urgent(games)) {
-      progress(fmt::format("reviewing move {} of {}, from the end", left.load(), total));
+      int64_t left = 0;
+      for (Reviewer& game : games) left += std::ssize(game.unsolved());
+      progress(fmt::format("reviewing move {} of {}, from the end", left, total));
       const auto stones = [](const Reviewer* game) { return game->next().stones_in_play(); };
       Solver& ready = solver.ready_for(std::ranges::max(due, {}, stones)->next());
       if (std::ssize(due) < pool.size()) {
@@ -125,9 +177,16 @@ std::vector<Review> review_games(std::span<const GameRecord> records, GrowingSol
 
 TurningPoint turning_point(const Review& moves) {
   for (size_t ply = moves.size(); ply-- > 0;) {
-    if (moves[ply].is_blunder()) return {ply, moves[ply].exact};
+    if (moves[ply].is_blunder()) return {ply, moves[ply].proven};
   }
-  return {std::nullopt, moves.empty() || moves[0].exact};
+  return {std::nullopt, moves.empty() || moves[0].proven};
+}
+
+bool is_decided_by_opening(const GameRecord& record, const Review& moves) {
+  return record.opening > 0 && std::ranges::all_of(std::span(moves).subspan(record.opening),
+                                                   [](const ReviewedMove& move) {
+                                                     return move.proven && !move.is_blunder();
+                                                   });
 }
 
 std::vector<PlayerReview> sum_up(std::span<const GameRecord> records,

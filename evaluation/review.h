@@ -16,7 +16,8 @@ struct ReviewedMove {
   int best_pit;
   int value;
   int best_value;
-  bool exact;  ///< Otherwise the values are a minimax estimate.
+  bool exact;           ///< Otherwise the values are a minimax estimate.
+  bool proven = false;  ///< Their signs are exact, and so is whether it is a blunder.
 
   int cost() const { return best_value - value; }
   bool is_blunder() const { return result_of(value) < result_of(best_value); }
@@ -35,6 +36,8 @@ struct TurningPoint {
   bool is_known;              ///< Otherwise `ply`, or that there is none, rests on estimates.
 };
 TurningPoint turning_point(const Review& moves);
+/// Whether it is proven that no move after the given opening changed the result.
+bool is_decided_by_opening(const GameRecord& record, const Review& moves);
 
 /// What one player did in all its games. The moves of given openings are nobody's.
 struct PlayerReview {

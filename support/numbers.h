@@ -32,7 +32,7 @@ std::string format_size(uint64_t bytes);
 
 /// Runs `parse`, and puts `context` in front of any complaint that it has.
 template <class Parse>
-auto in_context(std::string_view context, Parse parse) {
+auto in_context(std::string_view context, const Parse& parse) {
   try {
     return parse();
   } catch (InputError& error) {

@@ -48,8 +48,10 @@ void write_viewer(Invocation& call, NamedGames games, double seconds, const std:
   const std::vector<Review> reviews = review(call, games.game.rules, games.records, seconds);
   if (reviews.empty()) return;
   write_atomically(out, {viewer_page(games, reviews)});
-  const auto unknown = std::ranges::count_if(
-      reviews, [](const Review& moves) { return !turning_point(moves).is_known; });
+  int unknown = 0;
+  for (size_t i = 0; i < reviews.size(); ++i)
+    unknown += int(!turning_point(reviews[i]).is_known &&
+                   !is_decided_by_opening(games.records[i], reviews[i]));
   if (unknown > 0) {
     note(fmt::format("Where {} of {} games turned is only estimated; --time allows more solving.",
                      unknown, reviews.size()));

@@ -53,8 +53,9 @@ void check_device(const Invocation& call, const Config& config) {
 }
 
 CommandLine resume_line(const Path& run, int threads) {
-  return {executable_path().string(), "train", "--resume=" + run.string(),
-          fmt::format("--threads={}", threads)};
+  static const std::string program =
+      executable_path();  // Now, in case it is built again meanwhile.
+  return {program, "train", "--resume=" + run.string(), fmt::format("--threads={}", threads)};
 }
 
 void announce(const SweepFolder& folder, const std::vector<Stage>& stages) {
@@ -145,7 +146,7 @@ int run_sweep(Invocation& call) {
   if (request.out.empty()) throw InputError("--out DIR is required (see kalaha sweep --help)");
   check_can_run(plan, [&](const Config& config) { check_device(call, config); });
   const std::optional<JobArray> array = job_array();
-  const SweepFolder folder(request.out, std::move(plan));
+  SweepFolder folder(request.out, std::move(plan));
   const Capacity capacity = {std::min(call.pool().size(), available_threads()), available_memory(),
                              jobs.value_or(request.jobs), array ? array->tasks : 1};
   const SweepWorker worker = {

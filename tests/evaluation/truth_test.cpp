@@ -169,5 +169,45 @@ TEST_F(Truth, AReviewsCostsExplainTheResultAndItsTurn) {
   EXPECT_TRUE(turn.before.seat == 0 && turn.value < 0 && turn.best_value >= 0);
 }
 
+TEST_F(Truth, WhatAReviewThatIsCutShortCallsProvenOrExactIsSo) {
+  const Game game = game_of("kalaha", 6, 3);
+  std::vector<GameRecord> records(12);
+  Random random(1);
+  const auto player = player_named("minimax:4", game).make();
+  for (GameRecord& record : records) {
+    record.start = start_position(game);
+    for (Table table = {record.start}; !table.position.is_over();
+         table.play(game.rules, record.moves.back())) {
+      record.moves.push_back(record.moves.size() < 4 ? legal_moves(table.position).pick(random)
+                                                     : player->move_in(table.position, random));
+    }
+  }
+  GrowingSolver growing(game.rules, {&pool, 1 << 26, {}, {}}, game.total_stones());
+  const std::vector<Review> whole = review_games(records, growing, 0, pool, ignore_notice);
+  int only_proven = 0;
+  for (const int steps : {20, 60, 100}) {
+    std::vector<Review> cut;
+    int left = steps;
+    const Notify stop = [&](const std::string& /*line*/) { stop_requested = --left < 0; };
+    EXPECT_THROW(keep_in(cut, [&] { return review_games(records, growing, 0, pool, stop); }),
+                 Interrupted);
+    stop_requested = false;
+    for (size_t i = 0; i < cut.size(); ++i) {
+      for (size_t ply = 0; ply < cut[i].size(); ++ply) {
+        const ReviewedMove& move = cut[i][ply];
+        const ReviewedMove& truth = whole[i][ply];
+        only_proven += int(move.proven && !move.exact);
+        EXPECT_TRUE(!move.exact ||
+                    (move.value == truth.value && move.best_value == truth.best_value));
+        EXPECT_TRUE(!move.proven || (result_of(move.value) == result_of(truth.value) &&
+                                     result_of(move.best_value) == result_of(truth.best_value)));
+      }
+      const TurningPoint turn = turning_point(cut[i]);
+      EXPECT_TRUE(!turn.is_known || turn.ply == turning_point(whole[i]).ply);
+    }
+  }
+  EXPECT_GT(only_proven, 50);
+}
+
 }  // namespace
 }  // namespace kalaha

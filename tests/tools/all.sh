@@ -73,7 +73,7 @@ compile "$build/thread" threaded_tests
 fixed_addresses=()
 if setarch -R true 2>/dev/null; then fixed_addresses=(setarch -R); fi
 ${fixed_addresses[@]+"${fixed_addresses[@]}"} "$build/thread/threaded_tests" --gtest_brief=1 \
-  --gtest_filter='-*Reference*:*KnownValues*:*KnownOutcome*:*ReallyBeats*:*Balanced*:*Shipped*:Signature*Table*'
+  --gtest_filter='-*Reference*:*KnownValues*:*KnownOutcome*:*ReallyBeats*:*Balanced*:*Shipped*:*CutShortCalls*:Signature*Table*'
 
 step "clang-tidy"
 # It needs a compile command for each file, and without the one option that only GCC has.

@@ -62,15 +62,24 @@ RunProgress progress_of(const Path& run) {
   }
 }
 
+bool is_in_use(const Path& run) {
+  try {
+    return !try_lock_folder(run).is_open();
+  } catch (const RunError&) {
+    return false;  // It is not there yet, or the attempt will say what is wrong.
+  }
+}
+
 Judgement attempt_run(const Path& run, const Config& config, const Suite& suite,
                       const ResumeCommand& command, const std::function<void()>& watch) {
   const auto failed = [&](const std::exception& error) {
     return Judgement{.games = int64_t(progress_of(run).games), .failure = error.what()};
   };
-  // A folder with only a config is a run that has yet to begin.
-  if (!path_exists(run / kConfigFileName)) RunFolder::open_or_create(run).save_config(config);
-  std::filesystem::remove(run / kJudgementFileName);
+  std::error_code ignored;
+  remove(run / kJudgementFileName, ignored);
   try {
+    // A folder with only a config is a run that has yet to begin.
+    if (!path_exists(run / kConfigFileName)) RunFolder::open_or_create(run).save_config(config);
     train_to_its_limit(run, command(run, config.threads), watch);
     ThreadPool pool(config.threads);
     return judge(run, config, suite, pool);

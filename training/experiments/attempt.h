@@ -19,6 +19,9 @@ struct RunProgress {
 /// By the last line of its metrics.
 RunProgress progress_of(const Path& run);
 
+/// Whether some process is training there.
+bool is_in_use(const Path& run);
+
 /// Trains the run to its limit, from wherever it stands, and measures it on `suite`. A failure is
 /// returned as the judgement. A signal is passed on, and thrown once the run has saved. `watch` is
 /// called about once a second.

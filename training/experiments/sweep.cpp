@@ -15,7 +15,7 @@ constexpr double kSecondsBetweenLooks = 0.2;
 
 class Sitting {
  public:
-  Sitting(const SweepFolder& folder, const SweepWorker& worker)
+  Sitting(SweepFolder& folder, const SweepWorker& worker)
       : folder_(folder),
         plan_(folder.plan()),
         worker_(worker),
@@ -106,7 +106,7 @@ class Sitting {
         continue;
       if (is_settled(job)) {
         job.state = Job::kDone;
-      } else if (!is_folder(job.path) || try_lock_folder(job.path).is_open()) {
+      } else if (!is_in_use(job.path)) {
         job.state = Job::kRunning;
         worker_.progress(status_line());
         return &job;
@@ -132,7 +132,7 @@ class Sitting {
     Judgement judgement =
         attempt_run(job.path, config, suites_.at(to_string(config.game)), worker_.command, watch);
     if (!judgement.failure.empty()) judgement.attempt = name_;
-    write_judgement(job.path, judgement);
+    folder_.record(job.path, judgement);
     watch();
 
     const std::scoped_lock lock(mutex_);
@@ -167,7 +167,7 @@ class Sitting {
                        format_duration(std::max({1.0, std::round(shared), std::round(longest)})));
   }
 
-  const SweepFolder& folder_;
+  SweepFolder& folder_;
   const SweepPlan& plan_;
   const SweepWorker& worker_;
   std::string name_;
@@ -180,7 +180,7 @@ class Sitting {
 
 }  // namespace
 
-void work_through(const SweepFolder& folder, const SweepWorker& worker) {
+void work_through(SweepFolder& folder, const SweepWorker& worker) {
   Sitting(folder, worker).work();
 }
 

@@ -21,6 +21,6 @@ struct SweepWorker {
 
 /// A run that fails is recorded so, and the rest go on. A later sitting tries it again, unless it
 /// diverged. After a signal, the runs under way are saved.
-void work_through(const SweepFolder& folder, const SweepWorker& worker);
+void work_through(SweepFolder& folder, const SweepWorker& worker);
 
 }  // namespace kalaha

@@ -1,6 +1,5 @@
 #include "training/experiments/sweep_folder.h"
 
-#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -158,11 +157,27 @@ void SweepFolder::while_locked(const std::function<void()>& work) const {
   locks_.release("files");
 }
 
+void SweepFolder::record(const Path& run, const Judgement& judgement) {
+  try {
+    write_judgement(run, judgement);
+  } catch (const RunError& error) {
+    const std::scoped_lock lock(mutex_);
+    unrecorded_[run.lexically_normal()] =
+        judgement.failure.empty() ? error.what() : judgement.failure;
+  }
+}
+
 Comparison SweepFolder::publish(ThreadPool& pool, const Notify& warn) const {
   Comparison comparison;
   // Read under the lock, so that the last process to write has also seen the most.
   while_locked([&] {
     comparison = read_comparison({path_}, pool, warn);
+    for (ReportedRun& run : comparison.runs) {
+      if (!unrecorded_.contains(run.name)) continue;
+      run.status = RunStatus::kFailed;
+      run.judgement = {};
+      run.warnings = {unrecorded_.at(run.name)};
+    }
     for (const Path name : kPublished)
       write_atomically(path_ / name, {render_as(name.extension().string(), comparison)});
   });

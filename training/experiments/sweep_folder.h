@@ -1,6 +1,8 @@
 // The folder of a sweep: its plan, a folder for each row with a run for each seed, and its results.
 #pragma once
 
+#include <map>
+
 #include "support/named_locks.h"
 #include "training/experiments/sweep_plan.h"
 #include "training/reporting/comparison.h"
@@ -20,6 +22,10 @@ class SweepFolder {
   const SweepPlan& plan() const { return plan_; }
   const NamedLocks& locks() const { return locks_; }
 
+  /// Keeps how a run ended. If that cannot be written, the run has failed, as `publish` will say.
+  /// Any thread may call this.
+  void record(const Path& run, const Judgement& judgement);
+
   /// Writes the report and the tables from the runs as they stand, and returns what they show.
   Comparison publish(ThreadPool& pool, const Notify& warn) const;
 
@@ -29,6 +35,8 @@ class SweepFolder {
   Path path_;
   SweepPlan plan_;
   NamedLocks locks_;
+  std::mutex mutex_;
+  std::map<Path, std::string> unrecorded_;  ///< Failures, by run.
 };
 
 /// Of a row's run, from 0.

@@ -72,7 +72,7 @@ void check_each_setting(const SweepRequest& request, Mistakes& mistakes) {
     check({values.at(0)}, varied, true);
     varied.insert(values[0].key);
   }
-  check(request.set, varied, false);
+  check(request.set, {}, false);
   for (const GivenSettings& one_case : request.cases) check(one_case, varied, true);
 }
 

@@ -1,6 +1,7 @@
 #include "training/experiments/sweep_request.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "support/config/yaml_tree.h"

@@ -18,7 +18,7 @@ using GivenSettings = std::vector<GivenSetting>;
 /// Its rows are each config, with each case, with each value of each varied key.
 struct SweepRequest {
   std::vector<std::string> configs;  ///< None stands for the defaults.
-  GivenSettings set;
+  GivenSettings set;  ///< For all runs, unless a case or a varied key says otherwise.
   std::vector<GivenSettings> cases;  ///< Settings that change together.
   std::vector<GivenSettings> vary;   ///< Each is one key's values.
   int seeds = 3;

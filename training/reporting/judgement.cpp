@@ -36,8 +36,9 @@ Judgement latest_judgement(const std::vector<Metrics>& metrics, SuiteMark kept) 
   for (auto line = metrics.rbegin(); line != metrics.rend(); ++line) {
     if (!line->find("stones_lost/search")) continue;
     const auto figure = [&](const char* name) { return line->find(name).value_or(0); };
-    const auto count = [](double number) { return int64_t(std::clamp(number, 0.0, 1e18)); };
-    return {count(figure("games")), kept,
+    const double positions = line->find("suite_positions").value_or(kept.positions);
+    return {int64_t(std::clamp(figure("games"), 0.0, 1e18)),
+            {int(std::clamp(positions, 0.0, 1e9)), kept.checksum},
             std::array{figure("stones_lost/search"), figure("blunder_rate/search"),
                        figure("stones_lost/network"), figure("blunder_rate/network")}};
   }

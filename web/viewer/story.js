@@ -11,7 +11,7 @@ import { flipped, play } from "../game/rules.js";
  * @property {string} ending
  * @property {string} verdict
  * @property {number | null} turn The last blunder, as an index into the moves.
- * @property {number[][]} moves Each is a pit, its value, the best pit, that one's value, and 1 if these are exact.
+ * @property {number[][]} moves Each is a pit, its value, the best pit, that one's value, and how sure those are: 1 if their signs are proven, and 2 if they are exact.
  */
 /**
  * @typedef {object} Step Values are final margins for the mover.
@@ -21,6 +21,7 @@ import { flipped, play } from "../game/rules.js";
  * @property {number} bestPit
  * @property {number} bestValue
  * @property {boolean} exact
+ * @property {boolean} proven
  * @property {boolean} blunder
  * @property {boolean} given
  * @property {boolean} turn
@@ -37,10 +38,10 @@ export function storyOf(rules, game) {
   let position = game.start.split(",").map(Number);
   let seat = 0;
   const boards = [position];
-  const steps = game.moves.map(([pit, value, bestPit, bestValue, exact], ply) => {
+  const steps = game.moves.map(([pit, value, bestPit, bestValue, certainty], ply) => {
     const outcome = play(rules, position, pit);
     const blunder = Math.sign(value) < Math.sign(bestValue);
-    const step = { seat, pit, value, bestPit, bestValue, exact: exact === 1, blunder, given: ply < game.opening, turn: ply === game.turn, outcome };
+    const step = { seat, pit, value, bestPit, bestValue, exact: certainty > 1, proven: certainty > 0, blunder, given: ply < game.opening, turn: ply === game.turn, outcome };
     position = outcome.after;
     if (outcome.next === "turn") seat = 1 - seat;
     boards.push(seat === 0 ? position : flipped(position));
@@ -59,8 +60,8 @@ export const marginText = ({ exact }, margin) => `${exact ? "" : "~"}${margin > 
  */
 export function judgementOf(step) {
   /** @type {(margin: number) => string} */
-  const result = (margin) => (margin === 0 ? "draws" : `${margin > 0 ? "wins" : "loses"} by ${Math.abs(margin)}`);
-  const basis = step.exact ? "Under perfect play" : "By an estimate";
-  if (step.value === step.bestValue) return `${basis} it ${result(step.value)}, and no move does better.`;
+  const result = (margin) => (margin === 0 ? "draws" : `${margin > 0 ? "wins" : "loses"} by ${step.exact ? "" : "about "}${Math.abs(margin)}`);
+  const basis = step.proven ? "Under perfect play" : "By an estimate";
+  if (step.value === step.bestValue) return `${basis} it ${result(step.value)}${step.exact ? ", and no move does better" : ""}.`;
   return `${basis} it ${result(step.value)}, where pit ${step.bestPit + 1} ${result(step.bestValue)}.`;
 }

@@ -23,7 +23,7 @@ const placeOf = (seat, pit) => seat * (rules.pits + 1) + pit;
 
 /** @type {(step: Step, ply: number) => string} */
 function headlineOf(step, ply) {
-  const doubt = step.exact ? "" : "perhaps ";
+  const doubt = step.proven ? "" : "perhaps ";
   const remark = step.turn ? `: ${doubt}the move that ${step.value < 0 ? "lost the game" : "lost the win"}` : step.blunder ? `: ${doubt}a blunder` : "";
   return `${ply + 1}. ${game.players[step.seat]} ${step.given ? "is given" : "plays"} pit ${step.pit + 1}${remark}`;
 }

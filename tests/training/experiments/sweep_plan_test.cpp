@@ -82,7 +82,7 @@ TEST(SweepPlan, AllMistakesAreNamedTogetherWithTheirLines) {
   };
   EXPECT_TRUE(
       refused("configs: [bad]\nvary:\n  selfplay.backup: [best, men]\n  seed: [1, 2]\n"
-              "  learner.reuse: [1, 1.0]\nset:\n  stop.gmes: 1\n  selfplay.backup: best",
+              "  learner.reuse: [1, 1.0]\nset: {stop.gmes: 1}\ncases:\n- selfplay.backup: best",
               {"bad:1: network.width", "s.yaml:3: selfplay.backup", "'men'",
                "s.yaml:4: seed cannot", "s.yaml:5: learner.reuse has the value '1.0' twice",
                "nearest is stop.games", "s.yaml:8: selfplay.backup is given twice"}));

@@ -108,6 +108,13 @@ TEST_F(Sweep, ARunThatDivergesOrFailsIsARowThatSaysSoAndOnlyAFailureIsTriedAgain
   EXPECT_TRUE(rows[2]["status"] == "failed" && rows[2]["stones_lost"].is_null()) << rows[2];
   EXPECT_TRUE(contains(rows[2]["warnings"][0], "cannot write"));
 
+  const Path blocked = here / "s/learner.learning_rate=0.01";
+  remove_all(blocked);
+  write_atomically(blocked, {"a file"});
+  rows = run(words).json_lines().back()["rows"];
+  EXPECT_TRUE(rows[1]["status"] == "failed" && rows[2]["status"] == "finished") << rows;
+  remove(blocked);
+
   rows = run(words).json()["rows"];
   EXPECT_TRUE(rows[0]["status"] == "diverged" && rows[2]["status"] == "finished") << rows;
   EXPECT_TRUE(contains(contents(here / "s/results.md"), "1 diverged"));
