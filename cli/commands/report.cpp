@@ -3,7 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/json.h"
 #include "cli/results_view.h"
-#include "training/experiments/sweep_folder.h"
+#include "training/experiments/gather.h"
 #include "training/reporting/results_table.h"
 #include "training/storage/run_folder.h"
 

@@ -34,6 +34,8 @@ class ConfigTexts {
 
 SweepRequest request_from(const std::vector<std::string>& names, ConfigTexts& texts) {
   for (const std::string& name : names) {
+    if (parse_yaml(texts.of(name), show(name)).kind == YamlNode::Kind::kEmpty)
+      warn(fmt::format("{} is empty, so it stands for a config of the defaults", show(name)));
     if (!is_sweep_file(texts.of(name), show(name))) continue;
     if (names.size() > 1)
       throw InputError("{} is a sweep, and no config, so it must be the only file", show(name));

@@ -9,7 +9,7 @@
 #include "evaluation/tournament_plan.h"
 #include "support/text.h"
 #include "tests/fuzz/harness.h"
-#include "training/experiments/sweep_folder.h"
+#include "training/experiments/stored_plan.h"
 
 namespace kalaha {
 namespace {

@@ -1,40 +1,18 @@
 #include "training/experiments/sweep_folder.h"
 
-#include <nlohmann/json.hpp>
 #include <set>
 
-#include "support/line_reader.h"
-#include "support/numbers.h"
 #include "support/stopwatch.h"
 #include "support/text.h"
+#include "training/experiments/gather.h"
 #include "training/reporting/report.h"
 #include "training/storage/run_folder.h"
 
 namespace kalaha {
 namespace {
 
-constexpr int kSweepFormat = 1;
 constexpr std::array kPublished = {"report.html", "results.csv", "results.md", "results.tex"};
 constexpr size_t kLongestFolderName = 120;
-
-std::string stored_form(const SweepPlan& plan) {
-  nlohmann::ordered_json rows = nlohmann::ordered_json::array();
-  for (const SweepRow& row : plan.rows) {
-    rows.push_back({{"name", row.name},
-                    {"folder", row.folder},
-                    {"config", row.config_name},
-                    {"settings", row.settings},
-                    {"yaml", to_yaml(row.config)}});
-  }
-  const nlohmann::ordered_json json = {
-      {"format_version", kSweepFormat}, {"seeds", plan.seeds}, {"rows", rows}};
-  return json.dump(1) + "\n";
-}
-
-SweepPlan read_plan(const Path& folder) {
-  const std::string text = read_file(folder / kSweepFileName, kMaxTextBytes);
-  return in_context(show(folder / kSweepFileName), [&] { return parse_stored_plan(text); });
-}
 
 /// A name that needs no quotes in a shell or in an agent's name.
 std::string folder_name_for(const std::string& row_name) {
@@ -104,26 +82,6 @@ void choose_folders(const Path& path, SweepPlan& plan) {
   }
 }
 
-ReportedRun read_run_of(const Path& sweep, const SweepRow& row, int index, const Notify& warn) {
-  const Path folder = run_path(sweep, row, index).lexically_normal();
-  ReportedRun run = {folder.string(), run_config(row, index)};
-  if (!path_exists(folder / kConfigFileName)) return run;
-  const SettingList planned = list_settings(run.config);
-  try {
-    run = read_run(folder, warn);
-  } catch (const InputError& error) {
-    run.status = RunStatus::kFailed;
-    run.warnings = {error.what()};
-  }
-  if (!path_exists(folder / kJudgementFileName) && run.status != RunStatus::kFailed)
-    run.status = RunStatus::kUnfinished;
-  for (size_t i = 0; const auto& setting : list_settings(run.config)) {
-    if (setting != planned[i++] && !is_incidental(setting.first))
-      run.warnings.push_back("the run has since been changed to " + describe({setting}));
-  }
-  return run;
-}
-
 }  // namespace
 
 SweepFolder::SweepFolder(const Path& path, SweepPlan plan)
@@ -182,68 +140,6 @@ Comparison SweepFolder::publish(ThreadPool& pool, const Notify& warn) const {
       write_atomically(path_ / name, {render_as(name.extension().string(), comparison)});
   });
   return comparison;
-}
-
-Path run_path(const Path& sweep, const SweepRow& row, int run) {
-  return sweep / row.folder / fmt::format("seed-{}", row.config.seed + run);
-}
-
-Config run_config(const SweepRow& row, int run) {
-  Config config = row.config;
-  config.seed += run;
-  return config;
-}
-
-bool holds_sweep(const Path& folder) { return path_exists(folder / kSweepFileName); }
-
-SweepPlan parse_stored_plan(std::string_view text) {
-  try {
-    const auto json = nlohmann::json::parse(text);
-    if (json.at("format_version") > kSweepFormat)
-      throw InputError("it has a later format, and needs a newer kalaha");
-    SweepPlan plan = {{}, parse_int(json.at("seeds").dump(), 1, kMostSweepRuns)};
-    for (const auto& stored : json.at("rows")) {
-      const auto text_of = [&](const char* name) { return stored.at(name).get<std::string>(); };
-      const SweepRow& row = plan.rows.emplace_back(
-          SweepRow{printable(text_of("name")), printable(text_of("config")), stored.at("settings"),
-                   parse_config(text_of("yaml"), "a row's config"), text_of("folder")});
-      const bool is_inside =
-          !row.folder.empty() && row.folder[0] != '.' && row.folder.find('/') == std::string::npos;
-      if (!is_inside || row.config.seed > INT64_MAX - (plan.seeds - 1))
-        throw InputError("it is damaged, at the row {}", quote(row.name));
-    }
-    if (plan.rows.empty() || plan.runs() > kMostSweepRuns)
-      throw InputError("it is damaged, since it has {} runs", plan.runs());
-    return plan;
-  } catch (const nlohmann::json::exception&) {
-    throw InputError("it is damaged");
-  }
-}
-
-Comparison read_comparison(const std::vector<Path>& folders, ThreadPool& pool, const Notify& warn) {
-  std::vector<std::function<ReportedRun()>> readers;
-  Comparison comparison;
-  for (const Path& folder : folders) {
-    if (!holds_sweep(folder)) {
-      readers.emplace_back([&] { return read_run(folder, warn); });
-      continue;
-    }
-    const SweepPlan plan = read_plan(folder);
-    comparison.is_sweep = folders.size() == 1;
-    for (const SweepRow& row : plan.rows) {
-      comparison.groups.push_back({row.name, row.config_name, row.settings, {}});
-      for (int run = 0; run < plan.seeds; ++run) {
-        comparison.groups.back().runs.push_back(readers.size());
-        readers.emplace_back([&, row, run] { return read_run_of(folder, row, run, warn); });
-      }
-    }
-  }
-  comparison.runs.resize(readers.size());
-  pool.run(static_cast<int>(readers.size()), [&](int i, int /*worker*/) {
-    comparison.runs[i] = readers[i]();
-    thin_metrics(comparison.runs[i].metrics, readers.size());
-  });
-  return comparison.is_sweep ? comparison : group_by_seed(std::move(comparison.runs));
 }
 
 }  // namespace kalaha

@@ -4,12 +4,10 @@
 #include <map>
 
 #include "support/named_locks.h"
-#include "training/experiments/sweep_plan.h"
+#include "training/experiments/stored_plan.h"
 #include "training/reporting/comparison.h"
 
 namespace kalaha {
-
-constexpr std::string_view kSweepFileName = "sweep.json";
 
 /// Any number of processes may work in one at the same time.
 class SweepFolder {
@@ -38,16 +36,5 @@ class SweepFolder {
   std::mutex mutex_;
   std::map<Path, std::string> unrecorded_;  ///< Failures, by run.
 };
-
-/// Of a row's run, from 0.
-Path run_path(const Path& sweep, const SweepRow& row, int run);
-Config run_config(const SweepRow& row, int run);
-
-bool holds_sweep(const Path& folder);
-/// Throws InputError if it is damaged, or if a later release wrote it.
-SweepPlan parse_stored_plan(std::string_view text);
-
-/// The runs in these folders, each of which is a run or a sweep. One sweep keeps its own rows.
-Comparison read_comparison(const std::vector<Path>& folders, ThreadPool& pool, const Notify& warn);
 
 }  // namespace kalaha

@@ -2,7 +2,7 @@
 
 #include "support/text.h"
 #include "tests/helpers.h"
-#include "training/experiments/sweep_folder.h"
+#include "training/experiments/gather.h"
 #include "training/reporting/results_table.h"
 
 namespace kalaha {

@@ -1,0 +1,55 @@
+#include "training/experiments/gather.h"
+
+#include "training/experiments/stored_plan.h"
+#include "training/storage/run_folder.h"
+
+namespace kalaha {
+
+static ReportedRun read_run_of(const Path& sweep, const SweepRow& row, int index,
+                               const Notify& warn) {
+  const Path folder = run_path(sweep, row, index).lexically_normal();
+  ReportedRun run = {folder.string(), run_config(row, index)};
+  if (!path_exists(folder / kConfigFileName)) return run;
+  const SettingList planned = list_settings(run.config);
+  try {
+    run = read_run(folder, warn);
+  } catch (const InputError& error) {
+    run.status = RunStatus::kFailed;
+    run.warnings = {error.what()};
+  }
+  if (!path_exists(folder / kJudgementFileName) && run.status != RunStatus::kFailed)
+    run.status = RunStatus::kUnfinished;
+  for (size_t i = 0; const auto& setting : list_settings(run.config)) {
+    if (setting != planned[i++] && !is_incidental(setting.first))
+      run.warnings.push_back("the run has since been changed to " + describe({setting}));
+  }
+  return run;
+}
+
+Comparison read_comparison(const std::vector<Path>& folders, ThreadPool& pool, const Notify& warn) {
+  std::vector<std::function<ReportedRun()>> readers;
+  Comparison comparison;
+  for (const Path& folder : folders) {
+    if (!holds_sweep(folder)) {
+      readers.emplace_back([&] { return read_run(folder, warn); });
+      continue;
+    }
+    const SweepPlan plan = read_plan(folder);
+    comparison.is_sweep = folders.size() == 1;
+    for (const SweepRow& row : plan.rows) {
+      comparison.groups.push_back({row.name, row.config_name, row.settings, {}});
+      for (int run = 0; run < plan.seeds; ++run) {
+        comparison.groups.back().runs.push_back(readers.size());
+        readers.emplace_back([&, row, run] { return read_run_of(folder, row, run, warn); });
+      }
+    }
+  }
+  comparison.runs.resize(readers.size());
+  pool.run(static_cast<int>(readers.size()), [&](int i, int /*worker*/) {
+    comparison.runs[i] = readers[i]();
+    thin_metrics(comparison.runs[i].metrics, readers.size());
+  });
+  return comparison.is_sweep ? comparison : group_by_seed(std::move(comparison.runs));
+}
+
+}  // namespace kalaha
