@@ -38,11 +38,21 @@ bool continues_switches(const std::string& before, const YamlNode& item) {
          before.find(item.text.substr(0, equals + 1)) == std::string::npos;
 }
 
+/// As in `0,05` or `10,000`, which would otherwise be read as two numbers.
+bool continues_number(const std::string& before, const YamlNode& item) {
+  return item.is_bare && !before.empty() && is_digit(before.back()) && item.text.size() > 1 &&
+         item.text[0] == '0' && is_digit(item.text[1]);
+}
+
 GivenSettings values_in(const std::string& key, const YamlNode& list, const std::string& place) {
   GivenSettings values;
   bool was_bare = false;
   for (const YamlNode& item : list.children) {
     if (item.kind == NodeKind::kEmpty) throw InputError("value {} is empty", values.size() + 1);
+    if (was_bare && !key.empty() && continues_number(values.back().value, item)) {
+      throw InputError("{} is two values here; write a number as 0.05 or 10000",
+                       quote(values.back().value + "," + item.text));
+    }
     if (std::exchange(was_bare, item.is_bare) && key == "game.rules" &&
         continues_switches(values.back().value, item)) {
       values.back().value += "," + item.text;

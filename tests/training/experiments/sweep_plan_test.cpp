@@ -90,6 +90,8 @@ TEST(SweepPlan, AllMistakesAreNamedTogetherWithTheirLines) {
       refused("seeds: [1, 2]\nvarry: {}\nvary:\n  a: []\nset: [x]\nseeds: 2\ncases: {a: b}",
               {":1: seeds: expected how many", ":2: unknown key 'varry'", ":4: a: it has no values",
                ":5: set: expected `key", "line 1 and line 6", ":7: cases: expected a list"}));
+  EXPECT_TRUE(refused("vary:\n  learner.learning_rate: 0,05\n  stop.games: [500, 10,000]",
+                      {"'0,05' is two values", "'10,000' is two values"}));
   EXPECT_TRUE(refused("set: {stop.games: none}", {"never end"}));
   EXPECT_TRUE(refused("configs: [a, a]", {"twice"}));
 }
