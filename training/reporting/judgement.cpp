@@ -12,7 +12,7 @@ constexpr int kJudgementFormat = 1;
 
 SuiteMark mark_of(std::string_view suite_text) {
   SuiteMark mark;
-  for (const std::string_view line : words(suite_text, "\n")) {
+  for (const std::string_view line : words(suite_text, "\r\n")) {
     if (is_digit(line[0])) mark = {mark.positions + 1, mark.checksum + crc32c(line)};
   }
   return mark;

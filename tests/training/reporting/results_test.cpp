@@ -98,6 +98,13 @@ TEST(Reports, ManyRunsKeepLinesOfEachKindUpToTheirLast) {
   EXPECT_TRUE(lines.back().find("games") == 10'000 && lines.back().find("games_in_line") == 10);
 }
 
+TEST(Reports, ASuiteHasOneMarkWhateverItsLineEnds) {
+  const std::string suite = format_suite({}, tenth_of_reference({}), "");
+  EXPECT_EQ(mark_of(suite).positions, 600);
+  for (const char* end : {"\r\n", "\r"})
+    EXPECT_TRUE(mark_of(replace_all(suite, "\n", end)) == mark_of(suite));
+}
+
 TEST(Reports, ASweepOfFormatOneStillOpens) {
   ThreadPool pool(1);
   const Results results =
