@@ -5,6 +5,7 @@
 #include "cli/json.h"
 #include "env/notation.h"
 #include "support/stop.h"
+#include "support/text.h"
 
 namespace kalaha {
 namespace {
@@ -37,12 +38,7 @@ Json entry_json(const Rules& rules, size_t id, const TreeEntry& entry) {
 
 /// For a label in quotes, where Graphviz reads backslashes and entities.
 std::string dot_text(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    if (c == '"' || c == '\\') escaped += '\\';
-    c == '&' ? escaped += "&amp;" : escaped += c;
-  }
-  return escaped;
+  return replace_all(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\""), "&", "&amp;");
 }
 
 /// Such as `4 4 0 5 [1]`.

@@ -1,5 +1,6 @@
 #include "agents/search/search_tree.h"
 
+#include "agents/search/shortcuts.h"
 #include "agents/search/tree.h"
 #include "env/game_record.h"
 
@@ -45,13 +46,14 @@ class EntryLister {
       const SearchTree::Branch& branch = node.branches[pit];
       entries_[parent].priors[pit] = branch.prior;
       if (branch.visits == 0) continue;
-      Table table = {node.position, seat};
-      std::vector<int> pits = {pit};
-      for (table.play(rules_, pit);
-           tree_.skips_forced_moves && legal_moves(table.position).size() == 1;
-           table.play(rules_, pits.back())) {
-        pits.push_back(*legal_moves(table.position));
+      std::vector<int> pits;
+      if (tree_.skips_forced_moves) {
+        extend_line(rules_, node.position, pit, pits);
+      } else {
+        pits.push_back(pit);
       }
+      Table table = {node.position, seat};
+      for (const int move : pits) table.play(rules_, move);
       entries_.push_back({parent, pits, table.position, table.seat, branch.visits, branch.prior,
                           at_the_root(branch.q), std::nullopt, branch.is_exact});
       if (branch.child != 0) add_below(tree_.nodes[branch.child]);

@@ -49,7 +49,8 @@ Comparison read_comparison(const std::vector<Path>& folders, ThreadPool& pool, c
     comparison.runs[i] = readers[i]();
     thin_metrics(comparison.runs[i].metrics, readers.size());
   });
-  return comparison.is_sweep ? comparison : group_by_seed(std::move(comparison.runs));
+  if (comparison.is_sweep) return comparison;
+  return group_by_seed(std::move(comparison.runs));
 }
 
 }  // namespace kalaha
