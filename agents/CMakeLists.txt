@@ -1,6 +1,6 @@
 kalaha_library(kalaha_agents
-  agent*.cpp network_agent.cpp player_factory.cpp baselines/*.cpp exact/*.cpp search/*.cpp
-  search/tuned/*.cpp)
+  agent*.cpp network_agent.cpp player_factory.cpp policy_player.cpp sparring.cpp
+  baselines/*.cpp exact/*.cpp search/*.cpp search/tuned/*.cpp)
 kalaha_alone(baselines/minimax.cpp exact/endgame_table.cpp exact/null_window.cpp search/alpha_beta.cpp
   search/gumbel.cpp search/tuned/forest.cpp)
 target_link_libraries(kalaha_agents PUBLIC kalaha_models PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)

@@ -39,6 +39,9 @@ struct Analysis {
   std::array<std::optional<double>, kMaxPits> move_outcomes{};
 };
 
+/// Of a game that is over.
+inline Analysis final_analysis(Position position) { return {.value = position.store_lead()}; }
+
 /// One thread's instance of a player.
 class Agent {
  public:
@@ -63,6 +66,7 @@ struct Player {
   bool ignores_stores = false;                          ///< Its move is a function of the pits.
   bool draws_lots = false;   ///< It uses the game's random stream, so each game is a new trial.
   bool is_external = false;  ///< Only asking again shows whether it is deterministic.
+  int batch = 1;  ///< The positions that it would have at once, if each call is costly in itself.
 };
 
 /// How long a search goes on: a fixed amount of work, or a time for each move.

@@ -217,6 +217,17 @@ std::vector<AgentSpec> parse_agents(const std::vector<std::string>& texts) {
   return specs;
 }
 
+AgentSpec model_agent(std::string_view bytes, const std::string& keys) {
+  AgentSpec spec;
+  spec.kind = AgentKind::kModel;
+  spec.label = keys.empty() ? "model" : "model:" + printable(keys);
+  spec.budget = default_budget(spec.kind);
+  spec.model = std::make_shared<Model>(
+      in_context("cannot use the model", [&] { return parse_model(bytes); }));
+  in_context("agent " + quote(spec.label), [&] { set_keys(spec, keys); });
+  return spec;
+}
+
 AgentSpec parse_model_name(const std::string& text, const SearchPath& folders) {
   const AgentKind kind = kind_of(text);
   if (kind == AgentKind::kPretrained) return parse_as(kind, text, folders);
@@ -228,6 +239,10 @@ AgentSpec parse_model_name(const std::string& text, const SearchPath& folders) {
 }
 
 bool is_network(const AgentSpec& spec) { return spec.model || spec.kind == AgentKind::kPretrained; }
+
+bool builds_table(const AgentSpec& spec) {
+  return spec.kind == AgentKind::kPerfect || spec.table_stones > 0;
+}
 
 Model model_of(const AgentSpec& spec, const Game& game) {
   return spec.model ? *spec.model : require_pretrained_model(game);
@@ -260,7 +275,9 @@ void make_labels_distinct(std::vector<AgentSpec>& specs) {
 std::vector<GameCarrier> carriers_of(const std::vector<AgentSpec>& specs) {
   std::vector<GameCarrier> carriers;
   for (const AgentSpec& spec : specs) {
-    if (spec.model) carriers.push_back(carrier_of(*spec.model, "the model " + show(spec.path)));
+    if (!spec.model) continue;
+    carriers.push_back(
+        carrier_of(*spec.model, spec.path.empty() ? "the model" : "the model " + show(spec.path)));
   }
   return carriers;
 }

@@ -53,9 +53,14 @@ class NoSuchAgent : public InputError {
 AgentSpec parse_agent(const std::string& text, const SearchPath& folders = {""});
 std::vector<AgentSpec> parse_agents(const std::vector<std::string>& texts);
 
+/// A model that is in memory, as an agent. `keys` are what would follow the colon after its path.
+AgentSpec model_agent(std::string_view bytes, const std::string& keys);
+
 /// For every command and key that takes a model: it is named as an agent is, and must be a network.
 AgentSpec parse_model_name(const std::string& text, const SearchPath& folders = {""});
 bool is_network(const AgentSpec& spec);
+/// Only such an agent has use for more than one thread while it is made ready.
+bool builds_table(const AgentSpec& spec);
 /// A network's model. Only the pretrained one depends on `game`.
 Model model_of(const AgentSpec& spec, const Game& game);
 

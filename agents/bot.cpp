@@ -9,7 +9,7 @@ namespace {
 
 void check_playable(const Rules& rules, Position position) {
   check_fits(rules, position);
-  if (position.is_over()) throw InputError("the game is over, so there is no move");
+  check_not_over(position);
 }
 
 }  // namespace
@@ -17,20 +17,17 @@ void check_playable(const Rules& rules, Position position) {
 struct Bot::Parts {
   Game game;
   Random random;
-  std::unique_ptr<ThreadPool> pool = nullptr;
   std::unique_ptr<Agent> agent = nullptr;
 };
 
-Bot::Bot(const std::string& agent, const std::optional<Game>& game, uint64_t seed) {
-  const AgentSpec spec = parse_agent(agent);
-  const GameOptions options = game ? exactly(*game) : GameOptions();
-  parts_ = std::make_unique<Parts>(
-      Parts{choose_game(options, carriers_of({spec}), ignore_notice), Random(seed)});
-  // Only building an endgame table takes more than the caller's thread.
-  const bool builds_table = spec.kind == AgentKind::kPerfect || spec.table_stones > 0;
-  parts_->pool = std::make_unique<ThreadPool>(builds_table ? available_threads() : 1);
-  const SolverResources resources = {
-      parts_->pool.get(), kDefaultMemoryBudget, {}, {cache_folder()}};
+Bot::Bot(const std::string& agent, const std::optional<Game>& game, uint64_t seed)
+    : Bot(parse_agent(agent), game ? exactly(*game) : GameOptions(), seed) {}
+
+Bot::Bot(const AgentSpec& spec, const GameOptions& options, uint64_t seed)
+    : parts_(std::make_unique<Parts>(
+          Parts{choose_game(options, carriers_of({spec}), ignore_notice), Random(seed)})) {
+  ThreadPool pool(builds_table(spec) ? available_threads() : 1);
+  const SolverResources resources = {&pool, default_memory_budget(), {}, {cache_folder()}};
   parts_->agent = PlayerFactory(parts_->game, resources).prepare(spec).make();
 }
 
@@ -39,6 +36,8 @@ Bot& Bot::operator=(Bot&& other) noexcept = default;
 Bot::~Bot() = default;
 
 const Game& Bot::game() const { return parts_->game; }
+
+void Bot::reseed(uint64_t seed) { parts_->random = Random(seed); }
 
 int Bot::move(Position position) {
   check_playable(game().rules, position);

@@ -9,6 +9,9 @@
 
 namespace kalaha {
 
+struct AgentSpec;
+struct GameOptions;
+
 /// Any agent that the command line knows. Use one from one thread at a time.
 class Bot {
  public:
@@ -16,11 +19,15 @@ class Bot {
   /// defaults to the model's. Throws InputError, whose message names the cause.
   explicit Bot(const std::string& agent, const std::optional<Game>& game = std::nullopt,
                uint64_t seed = 1);
+  /// For the bindings, and no part of the public interface.
+  Bot(const AgentSpec& spec, const GameOptions& options, uint64_t seed);
   Bot(Bot&& other) noexcept;
   Bot& operator=(Bot&& other) noexcept;
   ~Bot();
 
   const Game& game() const;
+  /// Starts its random choices anew, as if it had been made with this seed.
+  void reseed(uint64_t seed);
 
   // These throw InputError if the game is over, or the position is not of this board.
 

@@ -30,40 +30,7 @@ std::string line_text(const Rules& rules, Position position, const std::vector<i
   return join(parts, " ");
 }
 
-/// With no search, the network's view of the position is not that of the position after its move.
-bool is_own_view(const Analysis& analysis) {
-  return analysis.move != kNoMove && (analysis.value != analysis.move_values[analysis.move] ||
-                                      analysis.outcome != analysis.move_outcomes[analysis.move]);
-}
-
 }  // namespace
-
-Json analysis_json(const Rules& rules, Position position, const Analysis& analysis, Detail detail) {
-  Json moves = Json::array();
-  for (int pit = 0; pit < rules.pits(); ++pit) {
-    if (!legal_moves(position).contains(pit)) continue;
-    const Outcome outcome = play(rules, position, pit);
-    moves.push_back({{"pit", pit + 1},
-                     {"after", to_string(rules, outcome.after)},
-                     {"next", to_string(outcome.next)},
-                     {"value", json_number(analysis.move_values[pit])},
-                     {"probability", json_number(analysis.probabilities[pit])}});
-    if (detail == Detail::kValues) continue;
-    moves.back()["prior"] = json_number(analysis.priors[pit]);
-    moves.back()["visits"] = json_number(analysis.visits[pit]);
-    moves.back()["outcome"] = json_number(analysis.move_outcomes[pit]);
-  }
-  Json answer = {{"position", to_string(rules, position)},
-                 {"move", analysis.move == kNoMove ? Json() : Json(analysis.move + 1)},
-                 {"value", json_number(analysis.value)},
-                 {"moves", moves}};
-  if (detail == Detail::kValues) return answer;
-  answer["outcome"] = json_number(analysis.outcome);
-  answer["value_of"] = analysis.move == kNoMove || is_own_view(analysis) ? "position" : "move";
-  answer["line"] = Json::array();
-  for (const int pit : analysis.line) answer["line"].push_back(pit + 1);
-  return answer;
-}
 
 void print_analysis(const Rules& rules, Position position, const Analysis& analysis) {
   const int move = analysis.move;

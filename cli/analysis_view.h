@@ -1,4 +1,4 @@
-// An agent's view of a position, as a table or as JSON.
+// An agent's view of a position, as a table.
 #pragma once
 
 #include "agents/agent.h"
@@ -6,10 +6,6 @@
 
 namespace kalaha {
 
-/// Whether the JSON has the fields that tell how a search came to its values.
-enum class Detail : uint8_t { kValues, kSearch };
-
-Json analysis_json(const Rules& rules, Position position, const Analysis& analysis, Detail detail);
 /// Leaves out the columns that the agent has no view on.
 void print_analysis(const Rules& rules, Position position, const Analysis& analysis);
 

@@ -23,22 +23,15 @@ Invocation::Invocation(Arguments& command_arguments, Backends linked)
   arguments.option("--seed", "N", "Decides all that is random", [this](const std::string& text) {
     seed_option = parse_integer(text, 0, INT64_MAX);
   });
-  arguments.option("--threads", "N", "Threads to use (auto: all)", [this](const std::string& text) {
-    threads_option = text == "auto" ? 0 : parse_int(text, 1, kMaxThreads);
-  });
+  arguments.option("--threads", "N", "Threads to use (auto: all)",
+                   [this](const std::string& text) { threads_option = parse_threads(text); });
   arguments.flag("--json", json, "Print one JSON object a line");
 }
 
 void Invocation::add_memory_option() {
-  memory = std::min(memory, available_memory() / 2);
+  memory = default_memory_budget();
   arguments.option("--memory", "SIZE", "Memory budget for exact play (1536MB)",
-                   [this](const std::string& text) {
-                     memory = parse_size(text);
-                     if (memory > available_memory()) {
-                       throw InputError("{} is more than the {} that this machine has",
-                                        format_size(memory), format_size(available_memory()));
-                     }
-                   });
+                   [this](const std::string& text) { memory = parse_memory_budget(text); });
 }
 
 void Invocation::add_table_option() {

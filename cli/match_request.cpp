@@ -44,33 +44,13 @@ class SavedGames {
   std::exception_ptr failure_;
 };
 
-void warn_of_few_openings(const std::vector<Player>& players, const std::vector<Match>& matches,
-                          size_t openings, int pairs) {
-  bool cut_short = false;
-  bool reused = false;
-  for (const Match& match : matches) {
-    const bool alike =
-        players[match.pairing.agent].deterministic && players[match.pairing.opponent].deterministic;
-    cut_short = cut_short || match.repeats > 0 || (alike && match.half_points.size() == openings);
-    reused = reused || match.half_points.size() > openings;
-  }
-  if (openings >= size_t(pairs) || (!cut_short && !reused)) return;
-  warn(fmt::format(
-      "too few distinct openings: {} for {} games, so {}; --openings random:N with a larger N "
-      "gives more",
-      openings, 2 * pairs,
-      cut_short ? "agents that move alike would repeat their games, and identical pairs count once"
-                : "they are used again"));
-}
-
 }  // namespace
 
 std::vector<Match> hold_matches(Invocation& call, const Game& game,
                                 const std::vector<Player>& players,
                                 const std::vector<Pairing>& pairings, const MatchRequest& request) {
-  MatchSettings settings = {(request.games + 1) / 2, call.seed(), request.sprt, show_progress};
-  if (request.games % 2 != 0)
-    warn(fmt::format("games are played in pairs, so there will be {}", 2 * settings.pairs));
+  MatchSettings settings = {pairs_for(request.games, warn), call.seed(), request.sprt,
+                            show_progress};
   std::optional<SavedGames> saved;
   if (!request.save.empty())
     settings.keep = std::bind_front(&SavedGames::add, &saved.emplace(game, request.save));
@@ -81,15 +61,10 @@ std::vector<Match> hold_matches(Invocation& call, const Game& game,
       [&] { return play_matches(game.rules, players, pairings, openings, settings, call.pool()); });
   if (saved) call.save([&] { saved->write(); });
 
-  warn_of_few_openings(players, matches, openings.size(), settings.pairs);
-  int64_t games = 0;
-  for (const Match& match : matches) {
-    games += match.tally().games();
-    std::ranges::for_each(describe_forfeits(match, {players[match.pairing.agent].name,
-                                                    players[match.pairing.opponent].name}),
-                          warn);
-  }
+  warn_of_weak_evidence(players, matches, openings.size(), settings.pairs, warn);
   if (call.was_stopped()) {
+    int64_t games = 0;
+    for (const Match& match : matches) games += match.tally().games();
     note(fmt::format(
         "Stopped early: the results are of the {} games in finished pairs, from {} of {} matches.",
         with_commas(games), matches.size(), pairings.size()));

@@ -3,22 +3,6 @@
 #include "support/numbers.h"
 
 namespace kalaha {
-namespace {
-
-Json tally_json(const Tally& tally) {
-  return {{"games", tally.games()},
-          {"wins", tally.wins},
-          {"draws", tally.draws},
-          {"losses", tally.losses}};
-}
-
-Json conduct_json(const Conduct& conduct) {
-  return {{"forfeits", conduct.forfeits()},
-          {"seconds_per_move",
-           conduct.moves > 0 ? json_number(conduct.seconds / double(conduct.moves)) : Json()}};
-}
-
-}  // namespace
 
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
@@ -36,37 +20,6 @@ std::string elo_text(const Rating& rating) {
 std::string interval_text(const Rating& rating) {
   return fmt::format("{:+} to {:+}", std::lround(rating.low.value_or(0)),
                      std::lround(rating.high.value_or(0)));
-}
-
-void add_rating(const Rating& rating, Json& object) {
-  object["elo"] = json_number(rating.elo);
-  object["elo_low"] = json_number(rating.low);
-  object["elo_high"] = json_number(rating.high);
-  object["bound"] = !rating.low || !rating.high;
-}
-
-Json matches_json(const std::vector<Player>& players, const std::vector<Match>& matches) {
-  Json list = Json::array();
-  for (const Match& match : matches) {
-    Json object = {{"agent", players[match.pairing.agent].name},
-                   {"opponent", players[match.pairing.opponent].name}};
-    object.update(tally_json(match.tally()));
-    object["score"] = match.results.score();
-    const Interval interval = score_interval(match.results);
-    object["score_low"] = json_number(interval.low);
-    object["score_high"] = json_number(interval.high);
-    add_rating(rate(match.results), object);
-    const std::optional<NormalisedElo> normalised = normalised_elo(match.results);
-    object["normalised_elo"] = normalised ? json_number(normalised->elo) : Json();
-    object["pairs"] = match.results.counts;
-    object["repeats"] = match.repeats;
-    object["as_first"] = tally_json(match.by_seat[0]);
-    object["as_second"] = tally_json(match.by_seat[1]);
-    object["agent_conduct"] = conduct_json(match.conduct[0]);
-    object["opponent_conduct"] = conduct_json(match.conduct[1]);
-    list.push_back(object);
-  }
-  return list;
 }
 
 void print_matches(const std::vector<Player>& players, const std::vector<Match>& matches) {

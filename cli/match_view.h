@@ -15,10 +15,6 @@ std::string elo_text(const Rating& rating);
 /// The interval of a rating that has both ends.
 std::string interval_text(const Rating& rating);
 
-/// Adds `elo`, `elo_low`, `elo_high` and `bound` to `object`.
-void add_rating(const Rating& rating, Json& object);
-Json matches_json(const std::vector<Player>& players, const std::vector<Match>& matches);
-
 /// One row for each opponent of the first player.
 void print_matches(const std::vector<Player>& players, const std::vector<Match>& matches);
 

@@ -68,9 +68,7 @@ class Questioner {
   void answer(Position position) {
     const Game& game = settle_game();
     if (!analyst_) analyst_ = prepare_(game);
-    Analysis analysis;
-    analysis.value = position.store_lead();
-    if (!position.is_over()) analysis = analyst_(position);
+    const Analysis analysis = position.is_over() ? final_analysis(position) : analyst_(position);
     if (call_.json) {
       print_json(analysis_json(game.rules, position, analysis, detail_));
     } else {

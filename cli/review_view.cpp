@@ -68,7 +68,7 @@ void add_review_options(Invocation& call, double& seconds) {
   call.arguments.option(
       "--time", "TIME",
       "Time for solving, in all; earlier moves are then estimated (20s; none for no limit)",
-      [&](const std::string& text) { seconds = text == "none" ? 0 : parse_duration(text); });
+      [&](const std::string& text) { seconds = parse_time_limit(text); });
   call.add_table_option();
   call.add_memory_option();
 }

@@ -1,4 +1,4 @@
-# What find_package(kalaha) reads. It provides kalaha::play.
+# What find_package(kalaha) reads. It provides kalaha::play and kalaha::c.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 find_dependency(fmt)

@@ -19,7 +19,7 @@ target_compile_features(kalaha_play PUBLIC cxx_std_20)
 set_target_properties(kalaha_play PROPERTIES EXPORT_NAME play)
 add_library(kalaha::play ALIAS kalaha_play)
 
-if(NOT PROJECT_IS_TOP_LEVEL)
+if(NOT PROJECT_IS_TOP_LEVEL OR KALAHA_STANDALONE)
   return()
 endif()
 

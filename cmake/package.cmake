@@ -1,7 +1,7 @@
 # Installing the program, and packing the installation with CPack.
 
 # What ./run builds, so that its build can be installed.
-add_custom_target(kalaha_installable DEPENDS kalaha kalaha_play)
+add_custom_target(kalaha_installable DEPENDS kalaha kalaha_play kalaha_c)
 
 install(TARGETS kalaha)
 if(Torch_FOUND)

@@ -1,5 +1,13 @@
 # The functions with which the source folders declare their targets.
 
+# kalaha_source(TARGET): it is compiled as our own source is.
+function(kalaha_source name)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  if(KALAHA_WERROR)
+    target_compile_options(${name} PRIVATE -Werror)
+  endif()
+endfunction()
+
 # kalaha_library(NAME PATTERNS...): a target of the sources that match.
 #
 # Most of a first build would go on reading the same headers for each file, so a target's sources
@@ -8,14 +16,11 @@ function(kalaha_library name)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_library(${name} STATIC ${sources})
   set_target_properties(${name} PROPERTIES UNITY_BUILD ${KALAHA_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  kalaha_source(${name})
   if(NOT name STREQUAL "kalaha_play")  # Outside projects see only its public headers.
     target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   endif()
   target_include_directories(${name} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
-  if(KALAHA_WERROR)
-    target_compile_options(${name} PRIVATE -Werror)
-  endif()
 endfunction()
 
 # kalaha_alone(PATTERNS...): compiles each of these by itself. That is for the inner loops, where

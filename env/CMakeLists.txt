@@ -1,3 +1,3 @@
 kalaha_library(kalaha_env *.cpp)
 target_link_libraries(kalaha_env PUBLIC kalaha_support PRIVATE hwy::hwy)
-kalaha_vector_code(batch.cpp)
+kalaha_vector_code(batch.cpp batch_arrays.cpp)

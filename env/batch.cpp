@@ -202,8 +202,8 @@ namespace kalaha {
 HWY_EXPORT(step_blocks);
 HWY_EXPORT(choose_in_blocks);
 
-static void check_one_each(size_t pits, int games) {
-  if (pits != size_t(games)) throw InputError("{} moves for {} games", pits, games);
+void BatchEnvironment::check_one_each(size_t pits) const {
+  if (pits != size_t(size_)) throw InputError("{} moves for {} games", pits, size_);
 }
 
 BatchEnvironment::BatchEnvironment(const Game& game, int size)
@@ -239,7 +239,7 @@ void BatchEnvironment::set_position(int game, Position position) {
 // The last block's spare lanes sow from pit 0 whatever it holds. That moves stones about or does
 // nothing, and nobody reads the result.
 void BatchEnvironment::step(std::span<const uint8_t> pits) {
-  check_one_each(pits.size(), size_);
+  check_one_each(pits.size());
   const int whole = size_ / kBlock;
   HWY_DYNAMIC_DISPATCH(step_blocks)(std::span(blocks_).first(whole), game_, pits.data());
   Row rest = {};
@@ -248,7 +248,7 @@ void BatchEnvironment::step(std::span<const uint8_t> pits) {
 }
 
 void BatchEnvironment::choose_random_moves(Random& random, std::span<uint8_t> pits) const {
-  check_one_each(pits.size(), size_);
+  check_one_each(pits.size());
   const int whole = size_ / kBlock;
   HWY_DYNAMIC_DISPATCH(choose_in_blocks)(std::span(blocks_).first(whole), random, pits.data());
   Row rest = {};

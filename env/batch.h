@@ -17,6 +17,7 @@ class BatchEnvironment {
   /// `size` games at the start position.
   BatchEnvironment(const Game& game, int size);
 
+  const Game& game() const { return game_; }
   int size() const { return size_; }
   Position position(int game) const;
   /// `position` must not be over.
@@ -41,6 +42,18 @@ class BatchEnvironment {
     return block(game).mover_store[game % kBlock] - block(game).other_store[game % kBlock];
   }
 
+  // For callers that hold arrays with a row for each game. These write `size()` rows.
+
+  /// In the order of the notation.
+  void write_positions(uint8_t* rows) const;
+  /// For each pit, whether it can be played.
+  void write_legal(bool* rows) const;
+  /// `reward` and `next`.
+  void write_results(int16_t* rewards, Next* nexts) const;
+  /// `step` for actions of unknown worth. If one is illegal, it throws InputError and plays none.
+  void check_and_step(std::span<const int64_t> actions);
+  void check_and_step(std::span<const uint8_t> actions);
+
   static constexpr int kBlock = 64;
   using Row = std::array<uint8_t, kBlock>;
 
@@ -60,6 +73,9 @@ class BatchEnvironment {
 
  private:
   const Block& block(int game) const { return blocks_[game / kBlock]; }
+
+  void check_one_each(size_t pits) const;
+  [[noreturn]] void refuse(std::span<const int64_t> actions) const;
 
   Game game_;
   int size_;

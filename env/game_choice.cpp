@@ -5,8 +5,33 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "support/numbers.h"
+#include "support/text.h"
 
 namespace kalaha {
+
+GameOptions parse_game_options(std::string_view text) {
+  GameOptions options;
+  for (const std::string_view word : words(text)) {
+    const Assignment assignment = split_assignment(word);
+    const std::string& name = assignment.key;
+    const std::string_view value = assignment.value;
+    if (name == "rules") {
+      options.switches = parse_switches(value);
+    } else if (name == "pits") {
+      options.pits = in_context(name, [&] { return parse_int(value, 1, kMaxPits); });
+    } else if (name == "stones") {
+      options.stones = in_context(name, [&] { return parse_int(value, 1, kMaxStonesPerPit); });
+    } else {
+      throw InputError("unknown game setting {}; there are rules, pits and stones", quote(name));
+    }
+  }
+  return options;
+}
+
+Game parse_game(std::string_view text) {
+  return choose_game(parse_game_options(text), {}, ignore_notice);
+}
 
 Game choose_game(const GameOptions& options, const std::vector<GameCarrier>& carriers,
                  const Notify& warn) {

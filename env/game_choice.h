@@ -17,6 +17,9 @@ struct GameOptions {
   std::optional<int> stones;
 };
 
+/// Reads `rules=kalah pits=6 stones=4`, or any part of that.
+GameOptions parse_game_options(std::string_view text);
+
 /// A model or a file, and the game that it is for.
 struct GameCarrier {
   std::string name;

@@ -1,5 +1,7 @@
 #include "env/notation.h"
 
+#include <fmt/ranges.h>
+
 #include "support/error.h"
 #include "support/numbers.h"
 #include "support/text.h"
@@ -10,26 +12,33 @@ std::vector<std::string_view> split_fields(std::string_view line) {
   return words(line, ",;\t \"'[]()|");
 }
 
-Position parse_position(const Rules& rules, std::span<const std::string_view> fields) {
+void check_position_length(const Rules& rules, int64_t count) {
+  if (count == places_of(rules)) return;
+  const std::string fault =
+      fmt::format("a position with {} pits a side has {} numbers, and this has {}", rules.pits(),
+                  places_of(rules), count);
+  if (count % 2 == 0 && count >= 4 && count <= kMaxPlaces) throw OtherBoard(fault, count / 2 - 1);
+  throw InputError("{}", fault);
+}
+
+static int parse_stones(size_t place, std::string_view text) {
+  return in_context(fmt::format("number {} of the position", place + 1),
+                    [&] { return parse_int(text, 0, kMaxStones); });
+}
+
+Position position_of(const Rules& rules, std::span<const int64_t> numbers) {
+  check_position_length(rules, std::ssize(numbers));
   const int pits = rules.pits();
-  const int count = static_cast<int>(fields.size());
-  if (count != 2 * pits + 2) {
-    const std::string fault =
-        fmt::format("a position with {} pits a side has {} numbers, and this has {}", pits,
-                    2 * pits + 2, count);
-    if (count % 2 == 0 && count >= 4 && count <= 2 * kMaxPits + 2) {
-      throw OtherBoard(fault, count / 2 - 1);
-    }
-    throw InputError("{}", fault);
-  }
   Position position;
   int total = 0;
-  for (int i = 0; i < count; ++i) {
-    const int stones = in_context(fmt::format("number {} of the position", i + 1),
-                                  [&] { return parse_int(fields[i], 0, kMaxStones); });
-    const int place = i % (pits + 1);
-    Side& side = i <= pits ? position.own : position.opponent;
-    side += place == pits ? in_store(stones) : in_pit(place, stones);
+  for (int place = 0; place < places_of(rules); ++place) {
+    // The parser has the words for a number that is out of range.
+    const int stones = numbers[place] >= 0 && numbers[place] <= kMaxStones
+                           ? static_cast<int>(numbers[place])
+                           : parse_stones(place, std::to_string(numbers[place]));
+    const int pit = place <= pits ? place : place - pits - 1;
+    Side& side = place <= pits ? position.own : position.opponent;
+    side += pit == pits ? in_store(stones) : in_pit(pit, stones);
     total += stones;
   }
   if (total == 0 || total > kMaxStones) {
@@ -38,19 +47,22 @@ Position parse_position(const Rules& rules, std::span<const std::string_view> fi
   return position.is_over() ? collect_leftovers(rules, position) : position;
 }
 
+Position parse_position(const Rules& rules, std::span<const std::string_view> fields) {
+  check_position_length(rules, std::ssize(fields));
+  std::array<int64_t, kMaxPlaces> numbers{};
+  for (size_t i = 0; i < fields.size(); ++i) numbers[i] = parse_stones(i, fields[i]);
+  return position_of(rules, std::span(numbers).first(fields.size()));
+}
+
 Position parse_position(const Rules& rules, std::string_view text) {
   const std::vector<std::string_view> fields = split_fields(text);
   return parse_position(rules, fields);
 }
 
 std::string to_string(const Rules& rules, Position position) {
-  std::string text;
-  for (const Side side : {position.own, position.opponent}) {
-    for (int pit = 0; pit < rules.pits(); ++pit) text += fmt::format("{},", stones_in(side, pit));
-    text += fmt::format("{},", store_of(side));
-  }
-  text.pop_back();
-  return text;
+  std::array<int, kMaxPlaces> numbers{};
+  write_numbers(rules, position, numbers.data());
+  return fmt::format("{}", fmt::join(std::span(numbers).first(places_of(rules)), ","));
 }
 
 void check_fits(const Rules& rules, Position position) {
@@ -64,6 +76,23 @@ void check_fits(const Rules& rules, Position position) {
     stones += here;
   }
   if (stones > kMaxStones) throw InputError("the position has more than {} stones", kMaxStones);
+}
+
+void check_not_over(Position position) {
+  if (position.is_over()) throw InputError("the game is over, so there is no move");
+}
+
+std::string illegal_action(const Rules& rules, Position position, int64_t action) {
+  return fmt::format("the illegal action '{}' in the position {} ({}actions count from 0 to {})",
+                     action, to_string(rules, position),
+                     action >= 0 && action < rules.pits() ? "that pit is empty; " : "",
+                     rules.pits() - 1);
+}
+
+void check_action(const Rules& rules, Position position, int64_t action) {
+  check_not_over(position);
+  if (!is_legal(position, action))
+    throw InputError("cannot play {}", illegal_action(rules, position, action));
 }
 
 std::vector<int> parse_moves(const Rules& rules, std::string_view text) {
@@ -80,6 +109,8 @@ std::string moves_to_string(std::span<const int> pits) {
   for (const int pit : pits) text += fmt::format("{}{}", text.empty() ? "" : ",", pit + 1);
   return text;
 }
+
+int parse_seat(std::string_view text) { return int(parse_choice(text, {"first", "second"})); }
 
 std::string to_string(Next next) {
   if (next == Next::kOver) return "over";

@@ -110,26 +110,6 @@ bool is_clockwise(Switches switches) {
   return switches == Switches() || !to_string(switches).starts_with("kalah");
 }
 
-Game parse_game(std::string_view text) {
-  Game game;
-  for (const std::string_view word : words(text)) {
-    const Assignment assignment = split_assignment(word);
-    const std::string& name = assignment.key;
-    const std::string_view value = assignment.value;
-    if (name == "rules") {
-      game.rules = Rules(parse_switches(value), game.rules.pits());
-    } else if (name == "pits") {
-      const int pits = in_context(name, [&] { return parse_int(value, 1, kMaxPits); });
-      game.rules = Rules(game.rules.switches(), pits);
-    } else if (name == "stones") {
-      game.stones = in_context(name, [&] { return parse_int(value, 1, kMaxStonesPerPit); });
-    } else {
-      throw InputError("unknown game setting {}; there are rules, pits and stones", quote(name));
-    }
-  }
-  return game;
-}
-
 std::string to_string(const Game& game) {
   return fmt::format("rules={} pits={} stones={}", to_string(game.rules.switches()),
                      game.rules.pits(), game.stones);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "agents/player_factory.h"
 #include "evaluation/cross_examiner.h"
 #include "evaluation/position_graph.h"
 #include "evaluation/suite_generator.h"
@@ -128,8 +129,7 @@ class Walk {
   }
 
   void ask(Agent& agent, std::span<Turn> turns) const {
-    if (!examiner_) return agent.choose(turns);
-    for (Turn& turn : turns) turn.move = examiner_->answer_of(agent, turn.position);
+    examiner_ ? examiner_->ask(agent, turns) : agent.choose(turns);
   }
 
   /// Expands the most promising open positions. Returns whether there were any.
@@ -151,13 +151,12 @@ class Walk {
         turns.push_back({graph_[node].position});
       }
     }
-    pool_.run(static_cast<int>((turns.size() + kPerTask - 1) / kPerTask),
-              [&](int task, int worker) {
-                throw_if_stopped();
-                const size_t first = task * kPerTask;
-                ask(*agents_[worker],
-                    std::span(turns).subspan(first, std::min(kPerTask, turns.size() - first)));
-              });
+    const size_t most = std::max<size_t>(kPerTask, player_.batch);
+    pool_.run(static_cast<int>((turns.size() + most - 1) / most), [&](int task, int worker) {
+      throw_if_stopped();
+      const size_t first = task * most;
+      ask(*agents_[worker], std::span(turns).subspan(first, std::min(most, turns.size() - first)));
+    });
     if (examiner_) examiner_->hear(turns);
     decisions_ += std::ssize(turns);
     for (size_t i = 0; i < turns.size(); ++i) {
@@ -214,6 +213,26 @@ Certificate certify(const Game& game, const Player& player, const CertifySetting
         player.name);
   }
   return Walk(game, player, settings, pool).run();
+}
+
+Certificate certify(const Game& game, const AgentSpec& spec, CertifySettings settings,
+                    SolverResources resources) {
+  if (spec.kind == AgentKind::kPerfect) resources.memory /= 2;
+  const Player player = PlayerFactory(game, resources).prepare(spec);
+  settings.memory = resources.memory - (player.table ? player.table->bytes() : 0);
+  return certify(game, player, settings, *resources.pool);
+}
+
+std::string worst_result(const Certificate& certificate) {
+  return certificate.worst ? std::array{"loss", "draw", "win"}.at(*certificate.worst + 1)
+                           : "unknown";
+}
+
+std::string describe_shortfall(const Certificate& certificate) {
+  return fmt::format("{} budget ran out {}", certificate.budget(),
+                     certificate.positions == 0 ? "while the agent's table was being built"
+                                                : fmt::format("with {} positions still to follow",
+                                                              with_commas(certificate.open)));
 }
 
 Suite find_mistakes(const std::vector<GameRecord>& failures, int seat, GrowingSolver& solver,

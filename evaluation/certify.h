@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "agents/agent_spec.h"
 #include "agents/exact/solver.h"
 #include "env/game_record.h"
 #include "evaluation/suite.h"
@@ -27,6 +28,9 @@ struct Certificate {
   int64_t open = 0;          ///< Those that were still to be followed.
   GameRecord line;           ///< A whole game with the worst result; no moves if that is unknown.
   std::vector<GameRecord> failures;  ///< Lines that were not won, up to where they were decided.
+
+  /// The one that ran out, if a walk ended early with no signal.
+  std::string budget() const { return exhausted.empty() ? "time" : exhausted; }
 };
 
 /// Follows the player's move against every reply. A line is decided when the stones in play can no
@@ -35,6 +39,16 @@ struct Certificate {
 /// stop it keeps what was found.
 Certificate certify(const Game& game, const Player& player, const CertifySettings& settings,
                     ThreadPool& pool);
+
+/// The same for a named agent. The memory is that of `resources`: the solver of `perfect` takes
+/// half of it, and a network's table what it needs.
+Certificate certify(const Game& game, const AgentSpec& spec, CertifySettings settings,
+                    SolverResources resources);
+
+/// `win`, `draw`, `loss` or `unknown`.
+std::string worst_result(const Certificate& certificate);
+/// Why it is unknown, such as "time budget ran out with 12 positions still to follow".
+std::string describe_shortfall(const Certificate& certificate);
 
 /// For each of `failures`, the last position where the player in `seat` blundered, if it did.
 /// After a stop it keeps those that were found.

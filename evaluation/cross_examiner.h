@@ -11,10 +11,10 @@ namespace kalaha {
 class CrossExaminer {
  public:
   CrossExaminer(const Rules& rules, const Player& player)
-      : rules_(rules), name_(player.name), witness_(player.make()) {}
+      : rules_(rules), name_(player.name), batch_(player.batch), witness_(player.make()) {}
 
-  /// `agent`'s move. Any thread may call this.
-  int answer_of(Agent& agent, Position position) const;
+  /// Gets `agent`'s moves. Any thread may call this.
+  void ask(Agent& agent, std::span<Turn> turns) const;
   /// Notes these answers, and asks again for a few of all so far.
   void hear(std::span<const Turn> turns);
   /// Asks again for each move that `seat` made, since that game is shown as the proof.
@@ -23,12 +23,18 @@ class CrossExaminer {
   int64_t questions() const { return questions_; }
 
  private:
-  void ask_again(Position position, int move);
+  struct Heard {
+    Position position;
+    int move;
+  };
+
+  void ask_again(std::span<const Heard> answers);
 
   Rules rules_;
   std::string name_;
+  size_t batch_;
   std::unique_ptr<Agent> witness_;
-  std::vector<std::pair<Position, int>> heard_;
+  std::vector<Heard> heard_;
   Random random_{1};
   int64_t answers_ = 0;
   int64_t questions_ = 0;

@@ -98,7 +98,9 @@ class Schedule {
       const int length = agent.deterministic && opponent.deterministic ? distinct : settings.pairs;
       const bool may_repeat = length > distinct && !agent.draws_lots && !opponent.draws_lots;
       queue_.push_back(fixtures_.size());
-      fixtures_.push_back({{}, Umpire(may_repeat, openings), length});
+      const int smallest =
+          std::min(std::max(agent.batch, opponent.batch), (length + threads - 1) / threads);
+      fixtures_.push_back({{}, Umpire(may_repeat, openings), length, smallest});
       fixtures_.back().match.pairing = pairing;
       total_ += length;
     }
@@ -117,7 +119,8 @@ class Schedule {
       if (fixture.being_played > 0 && ++passed_over < threads_) continue;
       // Toward the end they shrink again, so that the threads finish together.
       const int share = left / (queue_.size() > size_t(threads_) ? 1 : 2 * threads_ - 1);
-      const int size = std::clamp(share, 1, fixture.batch_size);
+      const int size = std::clamp(std::min(share, fixture.batch_size),
+                                  std::min(fixture.smallest_batch, left), left);
       ++fixture.being_played;
       fixture.handed_out += size;
       return Batch{index, fixture.handed_out - size, std::vector<GamePair>(size)};
@@ -163,6 +166,7 @@ class Schedule {
     Match match;
     Umpire umpire;
     int length;
+    int smallest_batch;  ///< For the sake of a player whose calls are costly.
     int batch_size = 1;
     int handed_out = 0;
     int counted = 0;
@@ -200,6 +204,25 @@ class Schedule {
   int64_t total_ = 0;
 };
 
+void warn_of_few_openings(const std::vector<Player>& players, const std::vector<Match>& matches,
+                          size_t openings, int pairs, const Notify& warn) {
+  bool cut_short = false;
+  bool reused = false;
+  for (const Match& match : matches) {
+    const bool alike =
+        players[match.pairing.agent].deterministic && players[match.pairing.opponent].deterministic;
+    cut_short = cut_short || match.repeats > 0 || (alike && match.half_points.size() == openings);
+    reused = reused || match.half_points.size() > openings;
+  }
+  if (openings >= size_t(pairs) || (!cut_short && !reused)) return;
+  warn(fmt::format(
+      "too few distinct openings: {} for {} games, so {}; the openings random:N with a larger N "
+      "give more",
+      openings, 2 * pairs,
+      cut_short ? "agents that move alike would repeat their games, and identical pairs count once"
+                : "they are used again"));
+}
+
 }  // namespace
 
 std::vector<Match> play_matches(const Rules& rules, const std::vector<Player>& players,
@@ -223,6 +246,22 @@ std::vector<Match> play_matches(const Rules& rules, const std::vector<Player>& p
     }
   };
   return keeping([&] { pool.run(pool.size(), play_on); }, [&] { return schedule.conclude(); });
+}
+
+int pairs_for(int games, const Notify& warn) {
+  if (games % 2 != 0)
+    warn(fmt::format("games are played in pairs, so there will be {}", games + 1));
+  return (games + 1) / 2;
+}
+
+void warn_of_weak_evidence(const std::vector<Player>& players, const std::vector<Match>& matches,
+                           size_t openings, int pairs, const Notify& warn) {
+  warn_of_few_openings(players, matches, openings, pairs, warn);
+  for (const Match& match : matches) {
+    std::ranges::for_each(describe_forfeits(match, {players[match.pairing.agent].name,
+                                                    players[match.pairing.opponent].name}),
+                          warn);
+  }
 }
 
 std::vector<Pairing> all_against_all(int players) {

@@ -30,6 +30,12 @@ std::vector<Match> play_matches(const Rules& rules, const std::vector<Player>& p
                                 const std::vector<GameRecord>& openings,
                                 const MatchSettings& settings, ThreadPool& pool);
 
+/// An odd number is rounded up.
+int pairs_for(int games, const Notify& warn);
+/// Tells of forfeits, and of too few `openings` for the `pairs` that were wanted.
+void warn_of_weak_evidence(const std::vector<Player>& players, const std::vector<Match>& matches,
+                           size_t openings, int pairs, const Notify& warn);
+
 std::vector<Pairing> all_against_all(int players);
 std::vector<Pairing> first_against_rest(int players);
 

@@ -15,7 +15,6 @@ namespace {
 
 using Seen = std::unordered_set<Position, PositionHash>;
 
-constexpr int kMaxOpeningMoves = 40;
 constexpr int kBalancedMoves = 6;
 constexpr int kCandidatesPerBalanced = 4;
 constexpr int kBalanceDepth = 10;

@@ -10,6 +10,8 @@
 
 namespace kalaha {
 
+constexpr int kMaxOpeningMoves = 40;
+
 struct OpeningChoice {
   enum class Kind : uint8_t { kRandom, kBalanced, kFile };
 

@@ -85,4 +85,16 @@ Suite reference_suite(const Game& game, const SolverResources& resources) {
   return suite;
 }
 
+SuiteChoice::SuiteChoice(const std::string& name)
+    : is_reference_(names_reference(name)),
+      file_(is_reference_ ? DataFile() : read_data_file(name)) {}
+
+Suite SuiteChoice::load(const Game& game, const SolverResources& resources) const {
+  if (!is_reference_) return parse_suite(game.rules, file_);
+  Suite suite = reference_suite(game, resources);
+  if (suite.empty())
+    throw InputError("{} has no position whose moves differ in result", to_string(game));
+  return suite;
+}
+
 }  // namespace kalaha

@@ -18,4 +18,19 @@ Suite shipped_suite(const Game& game);
 /// is empty if the game has no position whose moves differ in result.
 Suite reference_suite(const Game& game, const SolverResources& resources);
 
+/// A suite as a user names it, before the game is settled: the reference, a file, or none.
+class SuiteChoice {
+ public:
+  SuiteChoice() = default;
+  explicit SuiteChoice(const std::string& name);
+
+  std::vector<GameCarrier> carriers() const { return file_.carriers(); }
+  /// Throws InputError if the game has no reference, or the file does not fit it.
+  Suite load(const Game& game, const SolverResources& resources) const;
+
+ private:
+  bool is_reference_ = false;
+  DataFile file_;
+};
+
 }  // namespace kalaha

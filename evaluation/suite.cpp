@@ -136,7 +136,7 @@ std::vector<Phase> phases_of(Phase range) {
 
 SuiteScore score_suite(const Suite& suite, const Player& player, uint64_t seed, ThreadPool& pool,
                        const Notify& progress) {
-  constexpr size_t kBatch = 64;
+  const size_t most = std::max(player.batch, 64);
   std::vector<Random> streams(suite.size());
   std::vector<Turn> turns;
   for (size_t i = 0; i < suite.size(); ++i) {
@@ -147,12 +147,24 @@ SuiteScore score_suite(const Suite& suite, const Player& player, uint64_t seed, 
   const auto answer = [&](int batch, int /*worker*/) {
     throw_if_stopped();
     progress(fmt::format("{} of {} positions answered", done.load(), turns.size()));
-    const size_t size = std::min(kBatch, turns.size() - batch * kBatch);
-    player.make()->choose(std::span(turns).subspan(batch * kBatch, size));
+    const size_t size = std::min(most, turns.size() - batch * most);
+    player.make()->choose(std::span(turns).subspan(batch * most, size));
     done += size;
   };
-  return keeping([&] { pool.run(static_cast<int>((turns.size() + kBatch - 1) / kBatch), answer); },
+  return keeping([&] { pool.run(static_cast<int>((turns.size() + most - 1) / most), answer); },
                  [&] { return score_answers(suite, turns); });
+}
+
+void warn_of_gaps(const SuiteScore& score, const Notify& warn) {
+  if (score.total.repeats > 0)
+    warn(fmt::format("{} positions repeat earlier ones; the intervals count each once",
+                     score.total.repeats));
+  const auto has_fault = [](const Answer& answer) { return !answer.fault.empty(); };
+  if (const auto faults = std::ranges::count_if(score.answers, has_fault); faults > 0) {
+    warn(fmt::format(
+        "no legal answer in {} positions; each counts as the worst move. In the first, it {}",
+        faults, std::ranges::find_if(score.answers, has_fault)->fault));
+  }
 }
 
 std::string answers_csv(const Rules& rules, const SuiteScore& score) {

@@ -60,11 +60,19 @@ struct SuiteScore {
   std::vector<std::pair<Phase, Errors>> by_phase;
   std::vector<Answer> answers;   ///< In the suite's order.
   std::vector<Answer> blunders;  ///< The costliest first.
+
+  /// The few blunders that a report shows.
+  std::span<const Answer> worst() const {
+    return std::span(blunders).first(std::min<size_t>(5, blunders.size()));
+  }
 };
 
 /// After a stop it keeps the score of the positions that were answered.
 SuiteScore score_suite(const Suite& suite, const Player& player, uint64_t seed, ThreadPool& pool,
                        const Notify& progress = ignore_notice);
+
+/// Tells of repeated positions, and of those that had no legal answer.
+void warn_of_gaps(const SuiteScore& score, const Notify& warn);
 
 /// A row for each answer, with what it cost.
 std::string answers_csv(const Rules& rules, const SuiteScore& score);

@@ -17,11 +17,6 @@ namespace {
 constexpr FileFormat kModelFormat = {"kalaha-model", 1};
 constexpr uint64_t kMaxModelBytes = uint64_t{512} << 20;
 
-std::vector<int64_t> stored_shape(const Parameter& parameter) {
-  if (parameter.name.ends_with(".bias")) return {parameter.columns};
-  return {parameter.rows, parameter.columns};
-}
-
 float initial_spread(const Parameter& parameter) {
   if (parameter.name.ends_with(".bias")) return 0;
   if (parameter.name.starts_with("embedding.")) return 0.1F;
@@ -31,20 +26,9 @@ float initial_spread(const Parameter& parameter) {
 }
 
 NetworkShape read_shape(const TensorFile& file) {
-  NetworkShape shape;
-  shape.width =
-      in_context("width", [&] { return parse_int(file.text("width"), kWidthStep, kMaxWidth); });
-  shape.blocks =
-      in_context("blocks", [&] { return parse_int(file.text("blocks"), 0, kMaxBlocks); });
-  shape.value = static_cast<ValueKind>(parse_choice(file.text("value"), value_kind_names()));
-  if (file.metadata.contains("more_stones")) {
-    const std::vector<std::string_view> items = words(file.text("more_stones"), ",");
-    const auto parse = [&] { return parse_stone_counts({items.begin(), items.end()}); };
-    shape.more_stones = in_context("more_stones", parse);
-  }
-  if (shape.width % kWidthStep != 0)
-    throw InputError("its width is not a multiple of {}", kWidthStep);
-  return shape;
+  const bool has_more = file.metadata.contains("more_stones");
+  return parse_shape(file.text("width"), file.text("blocks"), file.text("value"),
+                     has_more ? file.text("more_stones") : "");
 }
 
 }  // namespace

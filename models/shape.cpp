@@ -5,6 +5,7 @@
 #include <set>
 
 #include "support/numbers.h"
+#include "support/text.h"
 
 namespace kalaha {
 
@@ -20,6 +21,20 @@ std::vector<int> parse_stone_counts(const std::vector<std::string>& items) {
   return {counts.begin(), counts.end()};
 }
 
+NetworkShape parse_shape(std::string_view width, std::string_view blocks, std::string_view value,
+                         std::string_view more_stones) {
+  const std::vector<std::string_view> counts = words(more_stones, ",");
+  NetworkShape shape = {
+      in_context("width", [&] { return parse_int(width, kWidthStep, kMaxWidth); }),
+      in_context("blocks", [&] { return parse_int(blocks, 0, kMaxBlocks); }),
+      in_context("value", [&] { return ValueKind(parse_choice(value, value_kind_names())); }),
+      in_context("more_stones",
+                 [&] { return parse_stone_counts({counts.begin(), counts.end()}); })};
+  if (shape.width % kWidthStep != 0)
+    throw InputError("width: {} is not a multiple of {}", shape.width, kWidthStep);
+  return shape;
+}
+
 Encoder::Encoder(const Game& game, const NetworkShape& shape)
     : rules_(game.rules),
       total_(Game{game.rules, known_stones(game, shape).back()}.total_stones()),
@@ -30,6 +45,23 @@ Encoder::Encoder(const Game& game, const NetworkShape& shape)
     if (input < 2 * rules_.pits()) largest = total_;
     first_rows_[input + 1] = first_rows_[input] + largest + 1;
   }
+}
+
+void Encoder::write_inputs(std::span<const Position> positions, int32_t* rows,
+                           float* factors) const {
+  for (const Position position : positions) {
+    Values values;
+    encode(position, values);
+    for (int input = 0, inputs = inputs_; input < inputs; ++input) {
+      *rows++ = first_row(input) + values[input];
+      *factors++ = slope_factor(input, values[input]);
+    }
+  }
+}
+
+std::vector<int64_t> stored_shape(const Parameter& parameter) {
+  if (parameter.name.ends_with(".bias")) return {parameter.columns};
+  return {parameter.rows, parameter.columns};
 }
 
 std::vector<Parameter> parameters_of(const Game& game, const NetworkShape& shape) {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,9 @@ struct NetworkShape {
 std::vector<int> known_stones(const Game& game, const NetworkShape& shape);
 /// Reads the items of `NetworkShape::more_stones`.
 std::vector<int> parse_stone_counts(const std::vector<std::string>& items);
+/// Reads the fields, the last as a list with commas. Throws InputError.
+NetworkShape parse_shape(std::string_view width, std::string_view blocks, std::string_view value,
+                         std::string_view more_stones);
 
 /// Turns positions into small whole numbers: the stones in each pit, what each move of either
 /// player would capture, and for an outcome network the store lead.
@@ -95,6 +99,9 @@ class Encoder {
     values[last] = lead_input(position);
   }
 
+  /// For a learner: writes each input's row of the table, and the factor for its slope.
+  void write_inputs(std::span<const Position> positions, int32_t* rows, float* factors) const;
+
   int lead_input(Position position) const {
     return std::clamp(position.store_lead(), -total_, total_) + total_;
   }
@@ -129,6 +136,9 @@ struct Parameter {
 
   size_t size() const { return size_t(rows) * size_t(columns); }
 };
+
+/// As a model file has it: a bias is a vector there.
+std::vector<int64_t> stored_shape(const Parameter& parameter);
 
 /// In order: the embedding's table and slope; each block's in.weight, in.bias and out.weight; the
 /// head's weight and bias. models/weights.h gives the same parts by name.

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <thread>
 
+#include "support/numbers.h"
 #include "support/text.h"
 
 #ifdef __APPLE__
@@ -75,6 +76,10 @@ int available_threads() {
   if (sched_getaffinity(0, sizeof mask, &mask) == 0) cores = CPU_COUNT(&mask);
 #endif
   return std::clamp(static_cast<int>(std::min(cores, group_limits().cores)), 1, kMaxThreads);
+}
+
+int parse_threads(std::string_view text) {
+  return text == "auto" ? 0 : parse_int(text, 1, kMaxThreads);
 }
 
 uint64_t available_memory() {

@@ -20,6 +20,8 @@ GroupLimits group_limits(const Path& root = "/");
 
 /// Cores, less what the affinity mask and the container's quota withhold.
 int available_threads();
+/// Reads a number of threads; 0 for `auto`.
+int parse_threads(std::string_view text);
 /// Bytes of physical memory, or the container's limit if that is lower.
 uint64_t available_memory();
 /// The most memory that this process has held, in bytes.

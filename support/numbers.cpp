@@ -2,9 +2,10 @@
 
 #include <charconv>
 #include <cmath>
-#include <cstdlib>
+#include <locale>
 #include <map>
 #include <optional>
+#include <sstream>
 
 #include "support/text.h"
 
@@ -23,9 +24,10 @@ std::string without_underscores(std::string_view text) {
 std::optional<double> to_real(std::string_view text) {
   const std::string plain = without_underscores(text);
   if (plain.empty() || plain.find_first_not_of("0123456789.eE+-") != std::string::npos) return {};
-  char* end = nullptr;
-  const double value = std::strtod(plain.c_str(), &end);
-  if (*end != '\0' || !std::isfinite(value)) return {};
+  std::istringstream stream(plain);
+  stream.imbue(std::locale::classic());  // A host program may have chosen a decimal comma.
+  double value = 0;
+  if (!(stream >> value) || !stream.eof() || !std::isfinite(value)) return {};
   return value;
 }
 
@@ -98,6 +100,8 @@ double parse_duration(std::string_view text) {
   }
   return *seconds;
 }
+
+double parse_time_limit(std::string_view text) { return text == "none" ? 0 : parse_duration(text); }
 
 uint64_t parse_size(std::string_view text) {
   static const Units units = {{"k", 0x1p10}, {"kb", 0x1p10}, {"kib", 0x1p10},

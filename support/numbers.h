@@ -18,6 +18,8 @@ int parse_int(std::string_view text, int low, int high);
 double parse_real(std::string_view text, double low, double high);
 /// Seconds, from `10ms`, `90s`, `10m`, `1h30m` or `2d`. A bare number is seconds.
 double parse_duration(std::string_view text);
+/// The same, or 0 for `none`.
+double parse_time_limit(std::string_view text);
 /// Bytes, from `512MB` or `2GB` (powers of 1024). A bare number is MB.
 uint64_t parse_size(std::string_view text);
 

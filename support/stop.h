@@ -38,23 +38,39 @@ class Deadline {
   Clock::time_point moment_ = kNever;
 };
 
-/// Puts this thread under a deadline for as long as it lives.
-class DeadlineScope {
+/// Gives this thread a value for as long as it lives.
+template <class Value>
+class ThreadScope {
  public:
-  explicit DeadlineScope(Deadline deadline) : outer_(std::exchange(innermost, deadline)) {}
-  DeadlineScope(const DeadlineScope&) = delete;
-  DeadlineScope& operator=(const DeadlineScope&) = delete;
-  ~DeadlineScope() { innermost = outer_; }
+  explicit ThreadScope(Value value) : outer_(std::exchange(innermost, value)) {}
+  ThreadScope(const ThreadScope&) = delete;
+  ThreadScope& operator=(const ThreadScope&) = delete;
+  ~ThreadScope() { innermost = outer_; }
 
-  static Deadline current() { return innermost; }
+  static Value current() { return innermost; }
 
  private:
-  static inline thread_local Deadline innermost;
-  Deadline outer_;
+  static inline thread_local Value innermost = {};
+  Value outer_;
 };
+
+using DeadlineScope = ThreadScope<Deadline>;
+
+/// For a host with signals of its own, such as Python: it stops one call, and not the whole
+/// process.
+class Supervisor {
+ public:
+  virtual ~Supervisor() = default;
+  /// Asked often, by every thread of the work.
+  virtual bool wants_stop() = 0;
+};
+
+using SupervisorScope = ThreadScope<Supervisor*>;
 
 inline void throw_if_stopped() {
   if (stop_requested.load(std::memory_order_relaxed)) throw Interrupted();
+  if (Supervisor* host = SupervisorScope::current(); host != nullptr && host->wants_stop())
+    throw Interrupted();
   if (DeadlineScope::current().has_passed()) throw Interrupted(Interrupted::kTime);
 }
 

@@ -67,6 +67,7 @@ void ThreadPool::run_next(std::unique_lock<std::mutex>& lock, Job& job, int work
   lock.unlock();
   try {
     const DeadlineScope scope(job.deadline);
+    const SupervisorScope supervised(job.supervisor);
     job.task(index, worker);
     lock.lock();
   } catch (...) {

@@ -25,7 +25,7 @@ class ThreadPool {
 
   /// Starts tasks 0 to `count` - 1 in order and waits for them. The caller runs task 0, as worker
   /// 0. If a task throws, no further one starts, and the exception is thrown here. The tasks are
-  /// under the caller's deadline.
+  /// under the caller's deadline and supervisor.
   void run(int count, const Task& task);
 
   /// For task 0 of `run`, if it has parts. The other threads take these before further tasks, and
@@ -37,6 +37,7 @@ class ThreadPool {
     const Task& task;
     int count;
     Deadline deadline = DeadlineScope::current();
+    Supervisor* supervisor = SupervisorScope::current();
     int next = 0;
     int running = 0;
     std::exception_ptr failure = nullptr;

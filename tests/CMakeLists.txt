@@ -17,12 +17,14 @@ add_compile_options($<$<CONFIG:Release>:-O1> -Wno-dangling-else)
 
 add_library(kalaha_test_helpers STATIC helpers.cpp)
 target_link_libraries(kalaha_test_helpers PUBLIC kalaha_training GTest::gtest PRIVATE hwy::hwy)
-target_compile_definitions(kalaha_test_helpers PRIVATE KALAHA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(kalaha_test_helpers PUBLIC KALAHA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 foreach(folder support env models agents evaluation training)
   kalaha_tests(${folder})
 endforeach()
 target_link_libraries(agents_tests PRIVATE kalaha_play Eigen3::Eigen)
+
+kalaha_tests(bindings kalaha::c)
 
 add_library(kalaha_fuzz_readers STATIC fuzz/harness.cpp fuzz/readers.cpp fuzz/stores.cpp)
 target_link_libraries(kalaha_fuzz_readers PUBLIC kalaha_training nlohmann_json::nlohmann_json)
@@ -44,8 +46,12 @@ endif()
 
 # The tests that start threads and need no LibTorch, as one program for ThreadSanitizer. That build is
 # for any processor, so the signatures come along.
-add_executable(threaded_tests EXCLUDE_FROM_ALL
-  support/stop_test.cpp support/system_test.cpp agents/exact/solver_test.cpp agents/search/signature_test.cpp
-  evaluation/match_test.cpp
-  evaluation/truth_test.cpp training/cluster/sharing_test.cpp training/trainer_test.cpp)
-target_link_libraries(threaded_tests PRIVATE kalaha_test_helpers GTest::gtest_main)
+if(KALAHA_SANITIZE)
+  add_executable(threaded_tests EXCLUDE_FROM_ALL
+    support/stop_test.cpp support/system_test.cpp agents/exact/solver_test.cpp
+    agents/search/signature_test.cpp evaluation/match_test.cpp evaluation/truth_test.cpp
+    training/cluster/sharing_test.cpp training/trainer_test.cpp bindings/c_test.cpp)
+  target_link_libraries(threaded_tests PRIVATE kalaha_test_helpers kalaha::c GTest::gtest_main)
+  # The plain build tries every instruction set, which would take minutes here.
+  target_compile_definitions(kalaha_test_helpers PRIVATE KALAHA_BEST_INSTRUCTION_SET_ONLY)
+endif()

@@ -109,6 +109,9 @@ Player player_named(const std::string& name, const Game& game) {
 }
 
 void on_each_instruction_set(const std::function<void()>& action) {
+#ifdef KALAHA_BEST_INSTRUCTION_SET_ONLY
+  return action();
+#endif
   const int64_t all = hwy::SupportedTargets();
   for (int64_t left = all; left != 0; left &= left - 1) {
     hwy::SetSupportedTargetsForTest(left);

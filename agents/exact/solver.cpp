@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "agents/exact/null_window.h"
+#include "support/machine.h"
 #include "support/numbers.h"
 
 namespace kalaha {
@@ -126,6 +127,15 @@ int suitable_table_stones(const Rules& rules, int stones_in_play, uint64_t memor
   const double balanced = std::pow(count_positions(rules.pits(), stones_in_play), 0.66);
   const double positions = std::min(std::max(balanced, 20'000.0), static_cast<double>(memory) / 2);
   return std::min(stones_in_play, stones_within(rules.pits(), positions));
+}
+
+uint64_t default_memory_budget() { return std::min(kDefaultMemoryBudget, available_memory() / 2); }
+
+uint64_t parse_memory_budget(std::string_view text) {
+  const uint64_t memory = parse_size(text);
+  if (memory <= available_memory()) return memory;
+  throw InputError("{} is more than the {} that this machine has", format_size(memory),
+                   format_size(available_memory()));
 }
 
 void check_table_fits(const Rules& rules, int stones, uint64_t memory) {

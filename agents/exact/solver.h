@@ -14,6 +14,10 @@
 namespace kalaha {
 
 constexpr uint64_t kDefaultMemoryBudget = uint64_t{1536} << 20;
+/// That, or half of the machine's memory if it is less.
+uint64_t default_memory_budget();
+/// Reads a size. Throws InputError if the machine does not have so much.
+uint64_t parse_memory_budget(std::string_view text);
 
 /// Exact final margins for the player to move.
 struct Solution {

@@ -1,6 +1,5 @@
 #include "evaluation/certify.h"
 
-#include "agents/player_factory.h"
 #include "cli/commands/commands.h"
 #include "cli/json.h"
 #include "env/notation.h"
@@ -13,20 +12,11 @@ constexpr size_t kFailuresExamined = 1000;
 
 void print_certificate(const Invocation& call, const std::string& name, int seat,
                        const Certificate& certificate) {
-  const std::string worst =
-      certificate.worst ? std::array{"loss", "draw", "win"}.at(*certificate.worst + 1) : "unknown";
   if (call.json) {
-    Json line = certificate.worst ? Json::array() : Json();
-    for (const int pit : certificate.line.moves) line.push_back(pit + 1);
-    print_json({{"worst", worst},
-                {"positions", certificate.positions},
-                {"decisions", certificate.decisions},
-                {"asked_again", certificate.asked_again},
-                {"line", line},
-                {"finished", !call.was_stopped()}});
+    print_json(certificate_json(certificate, !call.was_stopped()));
   } else {
     print_line(fmt::format("Worst result for {} as {} player: {}", name,
-                           seat == 0 ? "first" : "second", worst));
+                           seat == 0 ? "first" : "second", worst_result(certificate)));
     print_line(fmt::format("{} positions were reached, and it chose a move in {}.",
                            with_commas(certificate.positions), with_commas(certificate.decisions)));
     if (certificate.asked_again > 0) {
@@ -38,21 +28,8 @@ void print_certificate(const Invocation& call, const std::string& name, int seat
       print_line("A game with that result: " + moves_to_string(certificate.line.moves));
   }
   if (certificate.worst || call.was_stopped()) return;
-  note(fmt::format("The {0} budget ran out {1}; --{0} raises it.",
-                   certificate.exhausted.empty() ? "time" : certificate.exhausted,
-                   certificate.positions == 0 ? "while the agent's table was being built"
-                                              : fmt::format("with {} positions still to follow",
-                                                            with_commas(certificate.open))));
-}
-
-/// The solver of `perfect` takes half of the memory, and a network's table what it needs.
-Certificate walk(Invocation& call, const Game& game, const AgentSpec& spec,
-                 CertifySettings settings) {
-  SolverResources resources = call.resources();
-  if (spec.kind == AgentKind::kPerfect) resources.memory /= 2;
-  const Player player = PlayerFactory(game, resources).prepare(spec);
-  settings.memory = resources.memory - (player.table ? player.table->bytes() : 0);
-  return certify(game, player, settings, call.pool());
+  note(fmt::format("The {}; --{} raises it.", describe_shortfall(certificate),
+                   certificate.budget()));
 }
 
 }  // namespace
@@ -68,12 +45,9 @@ int run_certify(Invocation& call) {
   arguments.required("AGENT", name,
                      "greedy, perfect, minimax with a depth, a network with sims, or exec:PATH");
   arguments.option("--seat", "SEAT", "The agent's seat: first (the default) or second",
-                   [&](const std::string& text) {
-                     settings.seat = int(parse_choice(text, {"first", "second"}));
-                   });
-  arguments.option(
-      "--time", "TIME", "Say `unknown` after this long (10m; none for no limit)",
-      [&](const std::string& text) { seconds = text == "none" ? 0 : parse_duration(text); });
+                   [&](const std::string& text) { settings.seat = parse_seat(text); });
+  arguments.option("--time", "TIME", "Say `unknown` after this long (10m; none for no limit)",
+                   [&](const std::string& text) { seconds = parse_time_limit(text); });
   arguments.option("--save", "FILE", "Save the game with the worst result", save);
   arguments.option("--mistakes", "FILE",
                    "Write the positions where the agent went wrong, as a suite", mistakes_path);
@@ -92,7 +66,7 @@ int run_certify(Invocation& call) {
     call.finishes([&] { within(Deadline(seconds), [&] { keep_in(result, work); }); });
   };
   Certificate certificate;
-  in_time(certificate, [&] { return walk(call, game, spec, settings); });
+  in_time(certificate, [&] { return certify(game, spec, settings, call.resources()); });
   if (!save.empty() && certificate.worst)
     call.save([&] { write_atomically(save, {format_games(game, {&certificate.line, 1})}); });
   print_certificate(call, spec.label, settings.seat, certificate);

@@ -12,7 +12,6 @@ namespace {
 
 constexpr int kDefaultGames = 200;
 constexpr int kDefaultSprtGames = 20'000;
-constexpr size_t kWorstShown = 5;
 
 Sprt parse_sprt_bounds(const std::string& text) {
   const std::vector<std::string_view> parts = split(text, ",");
@@ -20,36 +19,6 @@ Sprt parse_sprt_bounds(const std::string& text) {
   const Sprt sprt = {parse_real(parts[0], -500, 500), parse_real(parts[1], -500, 500)};
   if (sprt.elo0 >= sprt.elo1) throw InputError("the first bound must be below the second");
   return sprt;
-}
-
-Json errors_json(const Errors& errors) {
-  return {{"positions", errors.positions},
-          {"blunders", errors.blunders},
-          {"stones_lost", errors.stones_lost()},
-          {"blunder_rate", errors.blunder_rate()},
-          {"blunder_rate_low", json_number(errors.blunder_interval().low)},
-          {"blunder_rate_high", json_number(errors.blunder_interval().high)}};
-}
-
-std::span<const Answer> worst_of(const SuiteScore& score) {
-  return std::span(score.blunders).first(std::min(kWorstShown, score.blunders.size()));
-}
-
-Json suite_json(const Rules& rules, const SuiteScore& score) {
-  Json object = errors_json(score.total);
-  object["phases"] = object["worst"] = Json::array();
-  for (const auto& [phase, errors] : score.by_phase) {
-    Json row = {{"fewest_stones", phase.fewest}, {"most_stones", phase.most}};
-    row.update(errors_json(errors));
-    object["phases"].push_back(row);
-  }
-  for (const Answer& mistake : worst_of(score)) {
-    object["worst"].push_back({{"position", to_string(rules, mistake.solved.position)},
-                               {"move", mistake.move + 1},
-                               {"value", mistake.solved.values[mistake.move]},
-                               {"best_value", mistake.solved.best_value()}});
-  }
-  return object;
 }
 
 void print_suite(const Rules& rules, const SuiteScore& score) {
@@ -68,28 +37,13 @@ void print_suite(const Rules& rules, const SuiteScore& score) {
 
   print_line("\nThe worst blunders:");
   rows = {{"position", "played", "its value", "best value"}};
-  for (const Answer& mistake : worst_of(score)) {
+  for (const Answer& mistake : score.worst()) {
     rows.push_back({to_string(rules, mistake.solved.position),
                     fmt::format("pit {}", mistake.move + 1),
                     fmt::format("{:+}", mistake.solved.values[mistake.move]),
                     fmt::format("{:+}", mistake.solved.best_value())});
   }
   print_table(rows, "llrr");
-}
-
-void warn_of_gaps(const SuiteScore& score, size_t positions) {
-  if (size_t(score.total.positions) < positions)
-    note(fmt::format("Stopped early: {} of {} positions were answered.", score.total.positions,
-                     positions));
-  if (score.total.repeats > 0)
-    warn(fmt::format("{} positions repeat earlier ones; the intervals count each once",
-                     score.total.repeats));
-  const auto has_fault = [](const Answer& answer) { return !answer.fault.empty(); };
-  if (const auto faults = std::ranges::count_if(score.answers, has_fault); faults > 0) {
-    warn(fmt::format(
-        "no legal answer in {} positions; each counts as the worst move. In the first, it {}",
-        faults, std::ranges::find_if(score.answers, has_fault)->fault));
-  }
 }
 
 void report_sprt(const Sprt& sprt, const std::vector<Player>& players,
@@ -166,15 +120,10 @@ int run_eval(Invocation& call) {
   if (!request.save.empty()) check_text_output(request.save, force);
   names.insert(names.begin(), agent);
   const std::vector<AgentSpec> specs = parse_agents(names);
-  const bool on_reference = names_reference(suite_path);
-  const DataFile suite_file =
-      suite_path.empty() || on_reference ? DataFile() : read_data_file(suite_path);
+  const SuiteChoice choice = suite_path.empty() ? SuiteChoice() : SuiteChoice(suite_path);
   const Game game =
-      call.game({suite_file.carriers(), request.openings.file.carriers(), carriers_of(specs)});
-  const Suite suite =
-      on_reference ? reference_suite(game, call.resources()) : parse_suite(game.rules, suite_file);
-  if (on_reference && suite.empty())
-    throw InputError("{} has no position whose moves differ in result", to_string(game));
+      call.game({choice.carriers(), request.openings.file.carriers(), carriers_of(specs)});
+  const Suite suite = choice.load(game, call.resources());
   const std::vector<Player> players = PlayerFactory(game, call.resources()).prepare(specs);
 
   Json result = {{"game", to_string(game)}, {"matches", Json::array()}};
@@ -194,7 +143,10 @@ int run_eval(Invocation& call) {
   if (score.total.positions > 0) {
     if (!answers_path.empty())
       call.save([&] { write_atomically(answers_path, {answers_csv(game.rules, score)}); });
-    warn_of_gaps(score, suite.size());
+    if (score.total.positions < std::ssize(suite))
+      note(fmt::format("Stopped early: {} of {} positions were answered.", score.total.positions,
+                       suite.size()));
+    warn_of_gaps(score, warn);
     result["suite"] = suite_json(game.rules, score);
     if (!call.json) print_suite(game.rules, score);
   }

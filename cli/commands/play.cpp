@@ -6,6 +6,7 @@
 #include "cli/game_view.h"
 #include "cli/json.h"
 #include "cli/review_view.h"
+#include "env/board_picture.h"
 #include "env/notation.h"
 #include "support/text.h"
 
@@ -16,7 +17,7 @@ constexpr int kDefaultLevel = 5;
 constexpr std::string_view kCommandHelp =
     "Type a pit number, or: hint, undo, level 1-10, save FILE, review, quit.";
 
-int parse_seat(std::string_view text) {
+int parse_seat_or_number(std::string_view text) {
   return static_cast<int>(parse_choice(text, {"first", "second", "1", "2"}) % 2);
 }
 
@@ -196,7 +197,7 @@ int run_play(Invocation& call) {
   arguments.optional("AGENT", name,
                      "The opponent (pretrained, or minimax if none ships for the game)");
   arguments.option("--seat", "SEAT", "Your seat: first or second",
-                   [&](const std::string& text) { seat = parse_seat(text); });
+                   [&](const std::string& text) { seat = parse_seat_or_number(text); });
   arguments.option("--level", "N", "The opponent's strength, 1 to 10", level);
   arguments.option("--save", "FILE", "Save the game, finished or not", save);
   arguments.flag("--force", force, "Let --save replace a file");
@@ -223,7 +224,7 @@ int run_play(Invocation& call) {
   }
   if (at_keyboard && !seat &&
       !terminal.ask("Play first or second [first]: ", "first",
-                    [&](std::string_view text) { seat = parse_seat(text); })) {
+                    [&](std::string_view text) { seat = parse_seat_or_number(text); })) {
     return 0;
   }
 

@@ -4,6 +4,7 @@
 #include "cli/json.h"
 #include "cli/review_view.h"
 #include "cli/viewer_page.h"
+#include "env/board_picture.h"
 #include "env/notation.h"
 #include "support/numbers.h"
 

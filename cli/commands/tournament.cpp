@@ -2,7 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/match_request.h"
 #include "cli/standings_view.h"
-#include "evaluation/tournament_plan.h"
+#include "evaluation/config/tournament_plan.h"
 #include "support/config/yaml_tree.h"
 #include "support/numbers.h"
 #include "support/text.h"

@@ -16,7 +16,7 @@ std::vector<std::string> matches_in(const std::string& text, const std::string& 
 }
 
 constexpr std::array kFolders = {"support",    "env",      "models", "agents",
-                                 "evaluation", "training", "cli"};
+                                 "evaluation", "training", "cli",    "bindings"};
 
 std::vector<Path> sources_in(const std::string& folder) {
   std::vector<Path> sources;

@@ -2,8 +2,8 @@
 
 #include <unordered_set>
 
+#include "evaluation/config/tournament_plan.h"
 #include "evaluation/openings.h"
-#include "evaluation/tournament_plan.h"
 #include "tests/helpers.h"
 
 namespace kalaha {

@@ -4,9 +4,9 @@
 
 #include "agents/baselines/external.h"
 #include "env/notation.h"
+#include "evaluation/config/tournament_plan.h"
 #include "evaluation/openings.h"
 #include "evaluation/suite.h"
-#include "evaluation/tournament_plan.h"
 #include "support/text.h"
 #include "tests/fuzz/harness.h"
 #include "training/experiments/stored_plan.h"

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -10,6 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 KALAHA = os.environ["KALAHA"]
+LIBRARIES = os.environ.get("KALAHA_LIBRARIES", "")  # The conda environment; empty with Debian's packages.
+CC, CXX = (f"{LIBRARIES}/bin/{name}" if LIBRARIES else name for name in ("cc", "c++"))
 
 
 def examples(page, language):
@@ -34,6 +37,27 @@ class InFolder(unittest.TestCase):
         if done.returncode != 0:
             raise AssertionError(f"{command} gave status {done.returncode}:\n{done.stdout}\n{done.stderr}")
         return done.stdout
+
+    @classmethod
+    def copy_of_sources(cls):
+        """The files as they are now, so that work not yet committed is tested too."""
+        ignored = shutil.ignore_patterns(".git", "build*", "runs", "node_modules")
+        return shutil.copytree(ROOT, cls.folder / "repository", ignore=ignored)
+
+    @classmethod
+    def commit(cls, folder):
+        """Makes a repository of the folder, and returns its URL."""
+        git = ("git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@localhost")
+        for words in (("init", "--initial-branch=main"), ("add", "."), ("commit", "--no-gpg-sign", "-m", "All")):
+            cls.output(*git, *words)
+        return folder.as_uri()
+
+    @classmethod
+    def outside_libraries(cls, library):
+        """What a shared library needs, besides the C library and the files that lie beside it."""
+        needed = re.findall(r"NEEDED.*\[(.*)\]", cls.output("readelf", "-d", library))
+        assert "libc.so.6" in needed
+        return [name for name in needed if not re.match(r"ld-|lib(c|m|dl|pthread)\.", name) and not (library.parent / name).exists()]
 
     @classmethod
     def answers(cls, *words, text=""):

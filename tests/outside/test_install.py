@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from program import KALAHA, ROOT, InFolder, examples
+from program import CC, CXX, KALAHA, LIBRARIES, InFolder, examples
 
 
 class Installed(InFolder):
@@ -37,41 +37,50 @@ class Installed(InFolder):
         }.items():
             self.assertEqual(self.output("bash", "-c", script, installed, "kalaha", *words).strip(), offered)
 
-    def build_example(self, name, lists, *options):
+    def build(self, name, files, *options):
         source = self.folder / name
         source.mkdir()
-        (source / "CMakeLists.txt").write_text(lists)
-        (source / "main.cpp").write_text(examples("library.md", "cpp")[0])
-        if libraries := os.environ.get("KALAHA_LIBRARIES"):
-            options += (f"-DCMAKE_CXX_COMPILER={libraries}/bin/c++", f"-DCMAKE_BUILD_RPATH={libraries}/lib")
-        options += (f"-DCMAKE_PREFIX_PATH={self.prefix};{libraries or ''}", "-DCMAKE_DISABLE_FIND_PACKAGE_Torch=ON")
+        for file, text in files.items():
+            (source / file).write_text(text)
+        options += (f"-DCMAKE_C_COMPILER={CC}", f"-DCMAKE_CXX_COMPILER={CXX}", f"-DCMAKE_BUILD_RPATH={LIBRARIES}/lib")
+        options += (f"-DCMAKE_PREFIX_PATH={self.prefix};{LIBRARIES}", "-DCMAKE_DISABLE_FIND_PACKAGE_Torch=ON")
         self.output("cmake", "-S", source, "-B", source / "build", "-G", "Ninja", *options)
         self.output("cmake", "--build", source / "build", "-j", os.cpu_count())
+        return source / "build"
+
+    def build_example(self, name, lists, *options):
+        # The same again inside a shared library of the user's, as a game engine's plug-in would be.
+        lists += "add_library(plugin SHARED main.cpp)\ntarget_compile_definitions(plugin PRIVATE main=run)\n"
+        lists += "target_link_libraries(plugin PRIVATE kalaha::play -Wl,--no-undefined)\n"
+        lists += "add_executable(host host.cpp)\ntarget_link_libraries(host PRIVATE plugin)\n"
+        example = examples("library.md", "cpp")[0].replace('"\\n";\n}', '"\\n";\n  return 0;\n}')
+        files = {"CMakeLists.txt": lists, "main.cpp": example, "host.cpp": "int run();\nint main() { return run(); }\n"}
+        built = self.build(name, files, *options)
 
         view = self.kalaha("analyze")
         after = next(move["after"] for move in view["moves"] if move["pit"] == view["move"])
-        self.assertEqual(self.output(source / "build/my_game"), f"pit {view['move']}: {after}\n")
+        for program in ("my_game", "host"):
+            self.assertEqual(self.output(built / program), f"pit {view['move']}: {after}\n")
         if shutil.which("ldd"):
-            self.assertNotIn("torch", self.output("ldd", source / "build/my_game"))
+            self.assertNotIn("torch", self.output("ldd", built / "my_game"))
 
     def test_a_project_finds_the_package(self):
         self.build_example("found", examples("library.md", "cmake")[0])
 
+    def test_a_project_in_c_alone_finds_it_too(self):
+        built = self.build("c", {"CMakeLists.txt": examples("c.md", "cmake")[0], "main.c": examples("c.md", "c")[0]})
+        self.assertRegex(self.output(built / "my_game"), "^pit 2, and it moves again")
+
     def test_a_project_fetches_the_sources_with_the_tutorials_search_added(self):
-        # A repository of the files as they are now, so that work not yet committed is tested too.
-        copy = self.folder / "repository"
-        shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".git", "build*", "runs", "node_modules"))
+        copy = self.copy_of_sources()
         source, line = examples("how-it-learns.md", "cpp")[-2:]
         (copy / "agents/search/uct.cpp").write_text(source)
         searches = copy / "agents/search/searches.cpp"
         searches.write_text(searches.read_text().replace('  SEARCH("puct"', line + '  SEARCH("puct"'))
         user = self.folder / "with_uct.cpp"
         user.write_text(examples("library.md", "cpp")[0].replace('"pretrained"', '"pretrained:500,search=uct"'))
-        git = ("git", "-C", copy, "-c", "user.name=test", "-c", "user.email=test@localhost")
-        for words in (("init", "--initial-branch=main"), ("add", "."), ("commit", "--no-gpg-sign", "-m", "All")):
-            self.output(*git, *words)
         whole, fetching = examples("library.md", "cmake")
         lists = whole.replace("find_package(kalaha REQUIRED)\n", fetching)
         lists += f"add_executable(with_uct {user})\ntarget_link_libraries(with_uct PRIVATE kalaha::play)\n"
-        self.build_example("fetched", lists, f"-DKALAHA_URL={copy.as_uri()}", "-DCMAKE_BUILD_TYPE=None")  # Not optimised.
+        self.build_example("fetched", lists, f"-DKALAHA_URL={self.commit(copy)}", "-DCMAKE_BUILD_TYPE=None")  # Not optimised.
         self.assertRegex(self.output(self.folder / "fetched/build/with_uct"), "^pit 3: ")

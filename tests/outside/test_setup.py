@@ -4,11 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from program import KALAHA, ROOT, InFolder, examples
+from program import CXX, KALAHA, LIBRARIES, ROOT, InFolder, examples
 
 BUILD = Path(KALAHA).parent
-LIBRARIES = os.environ.get("KALAHA_LIBRARIES")
-COMPILER = f"{LIBRARIES}/bin/c++" if LIBRARIES else "c++"
 PATHS = (f"-I{LIBRARIES}/include", f"-L{LIBRARIES}/lib", f"-Wl,-rpath,{LIBRARIES}/lib", "-liconv") if LIBRARIES else ()
 
 FULL_SYNC = """#include <cstdio>
@@ -37,12 +35,12 @@ class Setup(InFolder):
     def test_where_there_is_a_full_sync_a_file_and_its_folder_get_it(self):
         (self.folder / "sync.cpp").write_text(FULL_SYNC)
         sources = ("sync.cpp", ROOT / "support/files.cpp", *(ROOT / f"support/{name}.cpp" for name in ("text", "numbers", "encoding")))
-        self.output(COMPILER, "-std=c++20", "-DF_FULLFSYNC=51", f"-I{ROOT}", *sources, *PATHS, "-lfmt", "-Wl,--wrap=fcntl", "-o", "sync")
+        self.output(CXX, "-std=c++20", "-DF_FULLFSYNC=51", f"-I{ROOT}", *sources, *PATHS, "-lfmt", "-Wl,--wrap=fcntl", "-o", "sync")
         self.assertEqual(self.output("./sync"), "51 51 ")
 
     def test_libtorch_finds_a_cuda_standard_that_an_old_cmake_knows(self):
         (self.folder / "TorchConfig.cmake").write_text('message(FATAL_ERROR "CUDA standard ${CMAKE_CUDA_STANDARD}.")\n')
-        options = (f"-DTorch_DIR={self.folder}", f"-DCMAKE_PREFIX_PATH={LIBRARIES or ''}", f"-DCMAKE_CXX_COMPILER={COMPILER}")
+        options = (f"-DTorch_DIR={self.folder}", f"-DCMAKE_PREFIX_PATH={LIBRARIES}", f"-DCMAKE_CXX_COMPILER={CXX}")
         self.assertIn("CUDA standard 17.", self.attempt("cmake", "-S", ROOT, "-B", "cuda", "-G", "Ninja", *options).stderr)
 
     def test_the_slurm_script_requeues_before_its_limit_and_then_resumes(self):

@@ -30,6 +30,23 @@ TEST(Stop, ADeadlineReachesThePoolsThreadsAndThenLeavesThem) {
   EXPECT_NO_THROW(pool.run(300, [](int /*task*/, int /*worker*/) { throw_if_stopped(); }));
 }
 
+TEST(Stop, ASupervisorStopsItsOwnWorkOnEveryThreadAndThroughEveryDeadline) {
+  struct Impatient : Supervisor {
+    std::atomic<int> started{0};
+    bool wants_stop() override { return started == 3; }
+  } supervisor;
+  ThreadPool pool(3);
+  const auto task = [&](int /*task*/, int /*worker*/) {
+    ++supervisor.started;
+    within(Deadline(1000), work_forever);
+  };
+  {
+    const SupervisorScope scope(&supervisor);
+    EXPECT_THROW(pool.run(3, task), Interrupted);
+  }
+  EXPECT_NO_THROW(pool.run(300, [](int /*task*/, int /*worker*/) { throw_if_stopped(); }));
+}
+
 TEST(Stop, ASignalPassesEveryDeadlineAndFinishedWorkComesAlong) {
   int kept = 0;
   const auto count = [] {

@@ -2,7 +2,7 @@
 # `./run test --all`. ./run sources this, and provides root, build, prefix and its functions.
 
 step() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS"; }
-sources() { (cd "$root" && find support env models agents evaluation training cli tests -name "$1" | sort); }
+sources() { (cd "$root" && find support env models agents evaluation training cli bindings examples tests -name "$1" | sort); }
 
 step "Installing the linters and outside programs"
 tools=
@@ -28,35 +28,43 @@ if ! have pdflatex || ! have dot; then
   have apt-get || die "install LaTeX and Graphviz, so that pdflatex and dot are on the path"
   debian_packages texlive-latex-base graphviz
 fi
+if ! have mcs || ! have localedef; then
+  have apt-get || die "install Mono and glibc's locale tools, so that mcs and localedef are on the path"
+  debian_packages mono-mcs libc-bin
+fi
 if ((EUID == 0)) && have apt-get && ! have ip; then debian_packages iproute2; fi
 export CHROMIUM=${CHROMIUM:-$(find_chromium)} FIREFOX=${FIREFOX:-$(find_firefox)} KALAHA=$build/kalaha
 (cd "$root/web" && npm install --no-package-lock --no-audit --no-fund --silent)
 
 step "Building, with warnings as errors"
-cmake "$build" -DKALAHA_WERROR=ON >/dev/null 2>&1 || die "CMake could not configure the build"
+run_cmake "$build" -DKALAHA_WERROR=ON
+python=
+if [[ -n $prefix ]]; then set_up_python; fi
 compile "$build" all
 cd "$root" || exit
 
 step "Formatting, and the linters of the scripts and the web code"
-{ sources '*.cpp' && sources '*.h'; } | xargs "${tools:+$tools/bin/}clang-format" --dry-run --Werror
+{ sources '*.cpp' && sources '*.[ch]'; } | xargs "${tools:+$tools/bin/}clang-format" --dry-run --Werror
 tool shellcheck -x run .ci/run docs/example-bot.sh tests/tools/*.sh
 (cd web && npm run --silent check)
 
-# These keep one core busy, and so run beside the next two steps.
+# These keep one core busy, and so run beside the next steps.
 (cd web && npm test --silent) >"$build/web-tests.log" 2>&1 &
 web_tests=$!
 
-outside() { (cd tests/outside && KALAHA_LIBRARIES=$prefix tool python3 -B -m unittest "$@"); }
-step "An installed copy, the library in outside projects, runs under MPI, LaTeX and Graphviz"
-outside test_install test_setup test_mpi test_papers
+outside() { (cd tests/outside && KALAHA_LIBRARIES=$prefix KALAHA_PYTHON=$python tool python3 -B -m unittest "$@"); }
+step "An installed copy, the libraries from C++, C and C#, runs under MPI, LaTeX and Graphviz"
+outside test_install test_c test_setup test_mpi test_papers
 
 if [[ -n $tools ]]; then
   step "The files in TensorBoard, safetensors and ONNX Runtime"
-  tool ruff check --no-cache tests/outside docs
-  tool mypy --strict --cache-dir "$build/mypy" docs/example-bot.py
   outside test_formats test_onnx
+  step "Ruff, mypy, and the Python package as pip installs it"
+  tool ruff check --no-cache bindings examples docs tests
+  tool mypy --python-executable "$python" --cache-dir "$build/mypy" "$build/python/kalaha" examples docs/example-bot.py
+  outside test_wheel
 else
-  say "SKIPPED: Debian has no TensorBoard, safetensors, ONNX Runtime or Ruff, and mypy goes with them; the conda route runs those checks"
+  say "SKIPPED: Debian has no TensorBoard, safetensors, ONNX Runtime, nanobind or Ruff, and mypy goes with them; the conda route runs those checks"
 fi
 
 step "The report and the game in Chromium and Firefox"
@@ -78,17 +86,18 @@ ${fixed_addresses[@]+"${fixed_addresses[@]}"} "$build/thread/threaded_tests" --g
 step "clang-tidy"
 # It needs a compile command for each file, and without the one option that only GCC has.
 rm -rf "$build/tidy"
-configure "$build/tidy" -DKALAHA_UNITY=OFF
+configure "$build/tidy" -DKALAHA_UNITY=OFF ${python:+-DKALAHA_PYTHON=ON "-DPython_EXECUTABLE=$python"}
 sed -i.gcc 's/ -fno-tree-coalesce-vars//' "$build/tidy/compile_commands.json"
 tidy=("${tools:+$tools/bin/}clang-tidy" -p "$build/tidy" --quiet --extra-arg=-Wno-unknown-warning-option)
 unchecked='^$'
 if [[ -n $prefix ]]; then
   tidy+=("--extra-arg=-isystem$prefix/include")
 else
-  unchecked=^training/torch/
-  say "SKIPPED: training/torch/, as clang-tidy cannot parse Debian's LibTorch headers"
+  unchecked='^(training/torch|bindings/python)/'
+  say "SKIPPED: training/torch/, as clang-tidy cannot parse Debian's LibTorch headers, and bindings/python/"
 fi
-sources '*.cpp' | grep -v "$unchecked" | xargs -n 1 -P "$(cores)" "${tidy[@]}" 2>&1 |
+"${tidy[@]}" examples/play.c -- -std=c99 "-I$build/include"
+sources '*.cpp' | grep -Ev "$unchecked" | xargs -n 1 -P "$(cores)" "${tidy[@]}" 2>&1 |
   { grep -v 'warnings\? generated' || true; }
 
 step "The tests"

@@ -1,6 +1,6 @@
 #include "training/config.h"
 
-#include "evaluation/tournament_plan.h"
+#include "evaluation/config/tournament_plan.h"
 #include "support/config/yaml_tree.h"
 #include "tests/helpers.h"
 #include "tests/training/fake_learner.h"

@@ -27,16 +27,7 @@ Tensor TorchNetwork::embed(const Weights<Tensor>& weights,
                            std::span<const Position> positions) const {
   const Tensor rows = torch::empty({std::ssize(positions), encoder_.inputs()}, torch::kInt32);
   const Tensor factors = torch::empty(rows.sizes());
-  auto* row = rows.data_ptr<int32_t>();
-  auto* factor = factors.data_ptr<float>();
-  for (const Position position : positions) {
-    Encoder::Values values;
-    encoder_.encode(position, values);
-    for (int input = 0, inputs = encoder_.inputs(); input < inputs; ++input) {
-      *row++ = encoder_.first_row(input) + values[input];
-      *factor++ = encoder_.slope_factor(input, values[input]);
-    }
-  }
+  encoder_.write_inputs(positions, rows.data_ptr<int32_t>(), factors.data_ptr<float>());
   const Tensor sums = fused_ ? fused_sum_rows(weights.table, rows)
                              : torch::embedding(weights.table, rows.to(device_)).sum(1);
   return sums.addmm_(factors.to(device_), weights.slope);

@@ -1,4 +1,4 @@
-#include "evaluation/tournament_plan.h"
+#include "evaluation/config/tournament_plan.h"
 
 #include "evaluation/match.h"
 #include "evaluation/openings.h"

@@ -1,0 +1,54 @@
+// Games as a learner for one player wants them: the opponent is a part of the environment.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "agents/agent.h"
+#include "env/game_record.h"
+
+namespace kalaha {
+
+struct SparringSettings {
+  std::optional<int> seat = 0;  ///< The learner's. With none, each game draws lots for it.
+  int opening = 0;              ///< Random moves, by either player, before the game is theirs.
+};
+
+/// Between calls, each game waits for the learner or is over. A call that throws changes no game.
+class Sparring {
+ public:
+  struct Bout {
+    Table table;
+    Random random;
+    int seat = 0;
+    int lead = 0;  ///< The learner's, in the stores. A forfeit loses by every stone of the game.
+    int gain = 0;  ///< What the latest step added to that; the first counts from 0.
+    bool forfeited = false;
+
+    Position position() const { return table.seen_by(seat); }
+    bool is_over() const { return forfeited || table.position.is_over(); }
+  };
+
+  /// No game has started, so all count as over.
+  Sparring(const Game& game, int size, std::unique_ptr<Agent> opponent, SparringSettings settings);
+
+  const Game& game() const { return game_; }
+  const std::vector<Bout>& bouts() const { return bouts_; }
+
+  /// Starts a new game in each of these places, and plays until it is the learner's turn.
+  void restart(std::span<const int64_t> places, uint64_t seed);
+  /// Plays a pit in each game that is not over, and then the opponent's whole turn. An empty pit
+  /// forfeits the game. Throws InputError for one that is not on the board.
+  void step(std::span<const int64_t> pits);
+
+ private:
+  void open(Bout& bout) const;
+  void let_opponent_play(std::vector<Bout>& bouts);
+
+  Game game_;
+  std::unique_ptr<Agent> opponent_;
+  SparringSettings settings_;
+  std::vector<Bout> bouts_;
+};
+
+}  // namespace kalaha

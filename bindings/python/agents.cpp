@@ -1,0 +1,131 @@
+// Agents, alone and as the opponent in an environment.
+#include "agents/sparring.h"
+#include "bindings/python/caller.h"
+#include "bindings/python/entrant.h"
+#include "evaluation/openings.h"
+#include "evaluation/result_json.h"
+#include "support/machine.h"
+#include "support/text.h"
+
+namespace kalaha::python {
+namespace {
+
+struct ReadyAgent {
+  Game game;
+  std::unique_ptr<Agent> agent;
+  Random random;
+
+  Array<int64_t> choose(const Given<int64_t, 2>& rows) {
+    std::vector<Turn> turns;
+    for (const Position position : positions_in(game.rules, rows, Finished::kRefused))
+      turns.push_back({position, &random});
+    run_here([&] { agent->choose(turns); });
+    return array_of<int64_t>(turns, [](const Turn& turn) {
+      if (turn.move == kNoMove) throw RunError("the agent {}", turn.fault);
+      return turn.move;
+    });
+  }
+
+  std::string analyze(const Given<int64_t, 1>& numbers) {
+    const Position position = position_of(game.rules, span_of(numbers));
+    Analysis analysis = final_analysis(position);
+    if (!position.is_over()) run_here([&] { analysis = agent->analyze(position, random); });
+    return json_line(analysis_json(game.rules, position, analysis, Detail::kSearch));
+  }
+};
+
+ReadyAgent make_ready(const Entrant& entrant, const std::optional<Game>& game, uint64_t seed,
+                      const Limits& limits) {
+  ReadyAgent ready = {{}, nullptr, Random(seed)};
+  limits.run([&](const SolverResources& resources) {
+    ready.game = game_for(game, {entrant});
+    PlayerFactory factory(ready.game, resources);
+    ready.agent = entrant.prepare(ready.game, factory).make();
+  });
+  return ready;
+}
+
+void bind_entrant(nb::module_& module) {
+  nb::class_<Entrant>(module, "Entrant")
+      .def_static("named", [](const Path& name) { return Entrant{parse_agent(name.string()), {}}; })
+      .def_static("model",
+                  [](const nb::bytes& model, const std::string& keys) {
+                    return Entrant{model_agent({model.c_str(), model.size()}, keys), {}};
+                  })
+      .def_static("policy",
+                  [](const std::string& name, nb::handle function) {
+                    Entrant entrant = {{}, function};
+                    entrant.spec.label = printable(name);
+                    return entrant;
+                  })
+      .def("label", [](const Entrant& entrant) { return entrant.spec.label; });
+
+  nb::class_<Limits>(module, "Limits")
+      .def("__init__", [](Limits* limits, const std::string& threads,
+                          const std::optional<std::string>& memory) {
+        const int count = in_context("threads", [&] { return parse_threads(threads); });
+        new (limits)
+            Limits{count > 0 ? count : available_threads(),
+                   memory ? in_context("memory", [&] { return parse_memory_budget(*memory); })
+                          : default_memory_budget()};
+      });
+}
+
+/// The learners' positions, and each game's gain, lead, seat, and whether it is over or forfeited.
+auto state_of(const Sparring& sparring) {
+  using Bout = Sparring::Bout;
+  const std::vector<Bout>& bouts = sparring.bouts();
+  std::vector<Position> positions(bouts.size());
+  std::ranges::transform(bouts, positions.begin(), &Bout::position);
+  return std::tuple(rows_of(sparring.game().rules, positions),
+                    array_of<int64_t>(bouts, &Bout::gain), array_of<int64_t>(bouts, &Bout::lead),
+                    array_of<int64_t>(bouts, &Bout::seat), array_of<bool>(bouts, &Bout::is_over),
+                    array_of<bool>(bouts, &Bout::forfeited));
+}
+
+void bind_sparring(nb::module_& module) {
+  using Text = const std::string&;
+  nb::class_<Sparring>(module, "Sparring")
+      .def("__init__",
+           [](Sparring* sparring, const Entrant& opponent, const std::optional<Game>& game,
+              Text size, Text seat, Text opening, const Limits& limits) {
+             const int games = parse_named("num_envs", size, 1, kMostGames);
+             const int choice = in_context(
+                 "seat", [&] { return int(parse_choice(seat, {"first", "second", "random"})); });
+             const SparringSettings settings = {
+                 choice < 2 ? std::optional(choice) : std::nullopt,
+                 parse_named("opening", opening, 0, kMaxOpeningMoves)};
+             ReadyAgent ready = make_ready(opponent, game, 0, limits);
+             new (sparring) Sparring(ready.game, games, std::move(ready.agent), settings);
+           })
+      .def("game", &Sparring::game, nb::rv_policy::copy)
+      .def("restart",
+           [](Sparring& sparring, const Given<int64_t, 1>& places, uint64_t seed) {
+             run_here([&] { sparring.restart(span_of(places), seed); });
+             return state_of(sparring);
+           })
+      .def("step", [](Sparring& sparring, const Given<int64_t, 1>& actions) {
+        // A copy, as another thread may change the array once the GIL is released.
+        const std::vector<int64_t> pits(actions.data(), actions.data() + actions.size());
+        run_here([&] { sparring.step(pits); });
+        return state_of(sparring);
+      });
+}
+
+}  // namespace
+
+void bind_agents(nb::module_& module) {
+  bind_entrant(module);
+  nb::class_<ReadyAgent>(module, "Agent")
+      .def("__init__",
+           [](ReadyAgent* agent, const Entrant& entrant, const std::optional<Game>& game,
+              const std::string& seed, const Limits& limits) {
+             new (agent) ReadyAgent(make_ready(entrant, game, parse_seed(seed), limits));
+           })
+      .def("game", [](const ReadyAgent& agent) { return agent.game; })
+      .def("choose", &ReadyAgent::choose)
+      .def("analyze", &ReadyAgent::analyze);
+  bind_sparring(module);
+}
+
+}  // namespace kalaha::python

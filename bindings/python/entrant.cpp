@@ -1,0 +1,35 @@
+#include "bindings/python/entrant.h"
+
+#include "agents/policy_player.h"
+#include "bindings/python/caller.h"
+
+namespace kalaha::python {
+
+Player Entrant::prepare(const Game& game, PlayerFactory& factory) const {
+  if (!policy) return factory.prepare(spec);
+  const auto ask = [function = policy, rules = game.rules](std::span<const Position> positions) {
+    std::vector<int64_t> actions;
+    in_python([&] {
+      const auto answer = nb::cast<Given<int64_t, 1>>(function(rows_of(rules, positions)));
+      actions.assign(answer.data(), answer.data() + answer.size());
+    });
+    return actions;
+  };
+  return policy_player(spec.label, game.rules, ask);
+}
+
+Game game_for(const std::optional<Game>& wanted, const std::vector<Entrant>& entrants,
+              std::vector<GameCarrier> files) {
+  for (const Entrant& entrant : entrants)
+    std::ranges::copy(carriers_of({entrant.spec}), std::back_inserter(files));
+  return choose_game(options_for(wanted), files, warn);
+}
+
+void Limits::run(const std::function<void(const SolverResources&)>& work) const {
+  run_aside([&] {
+    ThreadPool pool(threads);
+    work({&pool, memory, {}, {cache_folder(), warn}});
+  });
+}
+
+}  // namespace kalaha::python

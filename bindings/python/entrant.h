@@ -1,0 +1,29 @@
+// Whoever is to play: a named agent or a Python policy, and what it may use of the machine.
+#pragma once
+
+#include "agents/player_factory.h"
+#include "bindings/python/module.h"
+
+namespace kalaha::python {
+
+struct Entrant {
+  AgentSpec spec;     ///< Only its label, for a policy.
+  nb::handle policy;  ///< Null for a named agent. The package keeps it alive.
+
+  /// For work under `run_aside`.
+  Player prepare(const Game& game, PlayerFactory& factory) const;
+};
+
+/// `choose_game` for the models of `entrants`, after the `files` that carry a game.
+Game game_for(const std::optional<Game>& wanted, const std::vector<Entrant>& entrants,
+              std::vector<GameCarrier> files = {});
+
+struct Limits {
+  int threads;
+  uint64_t memory;
+
+  /// `run_aside`, with a pool that lasts only for the call, so that a process may fork afterwards.
+  void run(const std::function<void(const SolverResources&)>& work) const;
+};
+
+}  // namespace kalaha::python

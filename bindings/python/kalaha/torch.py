@@ -1,0 +1,139 @@
+"""A model file as a `torch.nn.Module`, and back: what is trained here gets the search, certificates and browser game."""
+
+import math
+import os
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike, NDArray
+from torch import Tensor, nn
+
+from . import _core
+from ._agent import Agent
+from ._game import Game, native, native_or_none, rows_of
+
+__all__ = ["Network", "Shape", "load", "save"]
+
+# Small enough to take all probability away, and finite, so that an entropy stays a number.
+_EMPTY_PIT_LOGIT = -1e4
+
+
+class Shape(NamedTuple):
+    """As under `network` in a training config."""
+
+    width: int
+    blocks: int
+    value: str
+    more_stones: tuple[int, ...]
+
+
+class Network(nn.Module):
+    """The network that `kalaha train` trains, with new weights. Its `state_dict` has the names of the model file.
+
+    Args:
+        game: The default is `kalaha.Game()`.
+        width: A multiple of 16.
+        blocks: Residual blocks, 0 to 32.
+        value: "margin" or "outcome"; see `forward`.
+        more_stones: Stones a pit of other starts that it is to know.
+    """
+
+    def __init__(
+        self,
+        game: Game | None = None,
+        width: int = 64,
+        blocks: int = 3,
+        value: str = "margin",
+        more_stones: tuple[int, ...] = (),
+    ) -> None:
+        super().__init__()
+        self.game = game or Game()
+        layout = _layout(self.game, Shape(width, blocks, value, tuple(more_stones)))
+        *fields, counts = layout.shape()
+        self.shape = Shape._make((*fields, tuple(counts)))
+        self.games = 0
+        """The games of self-play behind the weights, which the file records."""
+
+        weights = _by_name(layout, layout.initial_weights(int(torch.randint(2**62, ()))))
+
+        def under(prefix: str) -> nn.ParameterDict:
+            return nn.ParameterDict({n.removeprefix(prefix): w for n, w in weights.items() if n.startswith(prefix)})
+
+        self.embedding = under("embedding.")
+        self.blocks = nn.ModuleList(
+            nn.ModuleDict({part: under(f"blocks.{block}.{part}.") for part in ("in", "out")})
+            for block in range(self.shape.blocks)
+        )
+        self.head = under("head.")
+
+    def forward(self, positions: ArrayLike | Tensor) -> tuple[Tensor, Tensor]:
+        """The logits [n, pits] and the values [n] of positions [n, 2 * pits + 2], in an array or a tensor.
+
+        An empty pit's logit is -10,000. A "margin" network's value is the mover's lead in the stones still to be won,
+        so the sum of the gains to come, and it does not see the stores. An "outcome" network's is -1 for a loss up to 1
+        for a win. The search relies on these meanings.
+        """
+        rows, shape = rows_of(self.game, positions)
+        table, slope = self.embedding["table"], self.embedding["slope"]
+        inputs, factors = map(torch.from_numpy, _layout(self.game, self.shape).encode(rows))
+        hidden = nn.functional.embedding_bag(inputs.to(table.device), table, mode="sum") + factors.to(slope) @ slope
+        block: Any
+        for block in self.blocks:
+            gate, signal = (hidden @ block["in"]["weight"] + block["in"]["bias"]).chunk(2, dim=-1)
+            hidden = hidden + (gate.relu() * signal) @ block["out"]["weight"]
+        outputs = hidden @ self.head["weight"] + self.head["bias"]
+
+        empty = torch.from_numpy(rows[:, : self.game.pits] == 0).to(outputs.device)
+        logits = outputs[:, :-1].masked_fill(empty, _EMPTY_PIT_LOGIT)
+        scale = _core.VALUE_SCALE / (_core.WIN_WORTH if self.shape.value == "outcome" else 1)
+        return logits.reshape(*shape, self.game.pits), (scale * outputs[:, -1]).reshape(shape)
+
+    def policy(self, positions: ArrayLike) -> NDArray[np.int64]:
+        """The likeliest action in each position, for `kalaha.blunders` and the others."""
+        with torch.no_grad():
+            return self.forward(positions)[0].argmax(dim=-1).cpu().numpy()
+
+    def agent(self, keys: str = "") -> Agent:
+        """The weights as they are now, in 8 bits and with a search. `keys` are an agent's, such as "sims=256"."""
+        return Agent.from_bytes(_file_of(self), keys)
+
+
+def load(model: str | os.PathLike[str] = "pretrained", game: Game | None = None) -> Network:
+    """Reads a model file, a checkpoint, a run folder, or the "pretrained" model for the rules of `game`."""
+    layout, weights, games = _core.load(model, native_or_none(game))
+    width, blocks, value, more_stones = layout.shape()
+    with torch.random.fork_rng(devices=[]):
+        network = Network(Game(*layout.game().fields()), width, blocks, value, tuple(more_stones))
+    network.load_state_dict(_by_name(layout, weights))
+    network.games = games
+    return network
+
+
+def save(network: Network, path: str | os.PathLike[str]) -> None:
+    """Writes a model file, such as "mine.safetensors". It replaces a file that is there, whole or not at all."""
+    _core.write_file(path, _file_of(network))
+
+
+@cache
+def _layout(game: Game, shape: Shape) -> _core.Layout:
+    more_stones = ",".join(map(str, shape.more_stones))
+    return _core.Layout(native(game), str(shape.width), str(shape.blocks), str(shape.value), more_stones)
+
+
+def _by_name(layout: _core.Layout, weights: NDArray[np.float32]) -> dict[str, nn.Parameter]:
+    tensors = layout.tensors()
+    parts = torch.from_numpy(weights).split([math.prod(shape) for _, shape in tensors])
+    return {name: nn.Parameter(part.reshape(shape).clone()) for (name, shape), part in zip(tensors, parts, strict=True)}
+
+
+def _file_of(network: Network) -> bytes:
+    if not isinstance(network, Network):
+        raise ValueError(f"a model file holds a kalaha.torch.Network, not a {type(network).__name__}")  # noqa: TRY004
+    layout, state = _layout(network.game, network.shape), network.state_dict()
+    for name, shape in layout.tensors():
+        if name not in state or list(state[name].shape) != shape:
+            raise ValueError(f"a model file needs the tensor {name!r} with the shape {shape}")
+    weights = torch.cat([state[name].flatten() for name, _ in layout.tensors()])
+    return layout.file_of(weights.float().cpu().numpy(), int(network.games))

@@ -1,0 +1,103 @@
+// What `eval`, `certify` and `solve` do, with their JSON as the result.
+#include "bindings/python/caller.h"
+#include "bindings/python/entrant.h"
+#include "evaluation/match.h"
+#include "evaluation/openings.h"
+#include "evaluation/reference_suite.h"
+#include "evaluation/result_json.h"
+#include "support/text.h"
+
+namespace kalaha::python {
+namespace {
+
+std::string blunders(const Entrant& entrant, const std::optional<Game>& wanted, const Path& suite,
+                     const std::string& seed_text, const Limits& limits) {
+  const uint64_t seed = parse_seed(seed_text);
+  Json result;
+  limits.run([&](const SolverResources& resources) {
+    const SuiteChoice choice(suite.string());
+    const Game game = game_for(wanted, {entrant}, choice.carriers());
+    const Suite positions = choice.load(game, resources);
+    PlayerFactory factory(game, resources);
+    const SuiteScore score =
+        score_suite(positions, entrant.prepare(game, factory), seed, *resources.pool);
+    warn_of_gaps(score, warn);
+    result = suite_json(game.rules, score);
+  });
+  return json_line(result);
+}
+
+std::string match(const Entrant& agent, const Entrant& opponent, const std::optional<Game>& wanted,
+                  const std::string& games_text, const Path& openings_name,
+                  const std::string& seed_text, const Limits& limits) {
+  const int games = parse_named("games", games_text, 1, kMaxMatchGames);
+  const uint64_t seed = parse_seed(seed_text);
+  Json result;
+  limits.run([&](const SolverResources& resources) {
+    const OpeningChoice choice =
+        in_context("openings", [&] { return parse_openings(openings_name.string()); });
+    const Game game = game_for(wanted, {agent, opponent}, choice.file.carriers());
+    PlayerFactory factory(game, resources);
+    const std::vector<Player> players = {agent.prepare(game, factory),
+                                         opponent.prepare(game, factory)};
+    const MatchSettings settings = {pairs_for(games, warn), seed};
+    const std::vector<GameRecord> openings =
+        make_openings(game, choice, settings.pairs, seed, *resources.pool);
+    const std::vector<Match> matches =
+        play_matches(game.rules, players, {{0, 1}}, openings, settings, *resources.pool);
+    warn_of_weak_evidence(players, matches, openings.size(), settings.pairs, warn);
+    result = matches_json(players, matches).at(0);
+  });
+  return json_line(result);
+}
+
+std::string certificate_for(const Entrant& entrant, const std::optional<Game>& wanted,
+                            const std::string& seat, const std::string& time,
+                            const Limits& limits) {
+  const CertifySettings settings = {in_context("seat", [&] { return parse_seat(seat); }),
+                                    limits.memory};
+  const double seconds = in_context("time", [&] { return parse_time_limit(time); });
+  Certificate certificate;
+  limits.run([&](const SolverResources& resources) {
+    const Game game = game_for(wanted, {entrant});
+    const auto walk = [&] {
+      if (!entrant.policy) return certify(game, entrant.spec, settings, resources);
+      PlayerFactory factory(game, resources);
+      return certify(game, entrant.prepare(game, factory), settings, *resources.pool);
+    };
+    within(Deadline(seconds), [&] { keep_in(certificate, walk); });
+    if (!certificate.worst) warn("the " + describe_shortfall(certificate));
+  });
+  return json_line(certificate_json(certificate, true));
+}
+
+std::string solve(const Game& game, const Given<int64_t, 2>& rows, bool best_only,
+                  const std::optional<std::string>& table, const Limits& limits) {
+  const std::vector<Position> positions = positions_in(game.rules, rows);
+  int hardest = 0;
+  for (const Position position : positions) hardest = std::max(hardest, position.stones_in_play());
+  Json answers = Json::array();
+  limits.run([&](SolverResources resources) {
+    if (table) resources.table_stones = parse_named("table", *table, 0, kMaxStones);
+    GrowingSolver solver(game.rules, resources, hardest);
+    warn_if_out_of_reach(game.rules, hardest, warn);
+    for (const Position position : positions) {
+      const Analysis analysis = position.is_over() ? final_analysis(position)
+                                                   : analysis_of(solver.ready_for(position).solve(
+                                                         position, {best_only, resources.pool}));
+      answers.push_back(analysis_json(game.rules, position, analysis, Detail::kValues));
+    }
+  });
+  return json_line(answers);
+}
+
+}  // namespace
+
+void bind_measures(nb::module_& module) {
+  module.def("blunders", &blunders);
+  module.def("match", &match);
+  module.def("certify", &certificate_for);
+  module.def("solve", &solve);
+}
+
+}  // namespace kalaha::python

@@ -1,0 +1,81 @@
+// Models as flat arrays of weights, for `kalaha.torch`.
+#include "agents/agent_spec.h"
+#include "bindings/python/module.h"
+
+namespace kalaha::python {
+namespace {
+
+/// A network without its weights.
+struct Layout {
+  Game game;
+  NetworkShape shape;
+
+  std::vector<std::pair<std::string, std::vector<int64_t>>> tensors() const {
+    std::vector<std::pair<std::string, std::vector<int64_t>>> all;
+    for (const Parameter& parameter : parameters_of(game, shape))
+      all.emplace_back(parameter.name, stored_shape(parameter));
+    return all;
+  }
+
+  std::pair<Array<int32_t>, Array<float>> encode(const Given<int64_t, 2>& positions) const {
+    const Encoder encoder(game, shape);
+    std::pair inputs = {new_array<int32_t>({positions.shape(0), size_t(encoder.inputs())}),
+                        new_array<float>({positions.shape(0), size_t(encoder.inputs())})};
+    encoder.write_inputs(positions_in(game.rules, positions), inputs.first.data(),
+                         inputs.second.data());
+    return inputs;
+  }
+
+  /// Only what can be read again is handed out.
+  nb::bytes file_of(const Given<float, 1>& weights, int64_t games) const {
+    if (weights.size() != count_weights(game, shape))
+      throw InputError("the weights do not fit the network's shape");
+    const std::string bytes =
+        serialize(Model{game, shape, {weights.data(), weights.data() + weights.size()}, games});
+    in_context("cannot use the model", [&] { return parse_model(bytes); });
+    return nb::bytes(bytes.data(), bytes.size());
+  }
+};
+
+Array<float> weights_in(const Model& model) {
+  return array_of<float>(model.weights, std::identity());
+}
+
+auto load(const Path& name, const std::optional<Game>& wanted) {
+  const AgentSpec spec = parse_model_name(name.string());
+  const Model model =
+      model_of(spec, choose_game(options_for(wanted), carriers_of({spec}), ignore_notice));
+  return std::tuple(Layout{model.game, model.shape}, weights_in(model), model.games);
+}
+
+}  // namespace
+
+void bind_models(nb::module_& module) {
+  using Text = const std::string&;
+  module.attr("VALUE_SCALE") = kValueScale;
+  module.attr("WIN_WORTH") = kWinWorth;
+  nb::class_<Layout>(module, "Layout")
+      .def("__init__",
+           [](Layout* layout, const Game& game, Text width, Text blocks, Text value, Text more) {
+             new (layout) Layout{game, parse_shape(width, blocks, value, more)};
+           })
+      .def("game", [](const Layout& layout) { return layout.game; })
+      .def("shape",
+           [](const Layout& layout) {
+             const auto& [width, blocks, value, more_stones] = layout.shape;
+             return std::tuple(width, blocks, value_kind_names()[size_t(value)], more_stones);
+           })
+      .def("tensors", &Layout::tensors)
+      .def("encode", &Layout::encode)
+      .def("file_of", &Layout::file_of)
+      .def("initial_weights", [](const Layout& layout, uint64_t seed) {
+        return weights_in(initial_model(layout.game, layout.shape, Random(seed)));
+      });
+  module.def("load", &load);
+  module.def("write_file", [](const Path& path, const nb::bytes& bytes) {
+    check_output_path(path, true);
+    write_atomically(path, {{bytes.c_str(), bytes.size()}});
+  });
+}
+
+}  // namespace kalaha::python

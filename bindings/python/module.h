@@ -1,0 +1,39 @@
+// The parts of `kalaha._core`. The package's Python files give it its public names and its manual.
+// They hand numbers over as text, so that the command line's parsers judge them.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include "bindings/python/arrays.h"
+#include "env/game_choice.h"
+
+namespace kalaha::python {
+
+void bind_games(nb::module_& module);
+void bind_agents(nb::module_& module);
+void bind_measures(nb::module_& module);
+void bind_models(nb::module_& module);
+
+/// No more games than this in one environment.
+constexpr int kMostGames = 1 << 24;
+
+inline int parse_named(const char* name, const std::string& text, int low, int high) {
+  return in_context(name, [&] { return parse_int(text, low, high); });
+}
+
+inline uint64_t parse_seed(const std::string& text) {
+  return in_context("seed", [&] { return parse_integer(text, 0, INT64_MAX); });
+}
+
+/// With no game, those who carry one decide.
+inline GameOptions options_for(const std::optional<Game>& game) {
+  return game ? exactly(*game) : GameOptions();
+}
+
+}  // namespace kalaha::python

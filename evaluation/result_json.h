@@ -1,0 +1,30 @@
+// Results as JSON, which the commands print and the Python package gives as objects.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "evaluation/certify.h"
+#include "evaluation/evidence.h"
+
+namespace kalaha {
+
+using Json = nlohmann::ordered_json;
+
+/// Null if missing. A whole number has no fraction, and others have no more digits than they earn.
+Json json_number(std::optional<double> value);
+std::string json_line(const Json& object);
+
+/// Adds `elo`, `elo_low`, `elo_high` and `bound` to `object`.
+void add_rating(const Rating& rating, Json& object);
+Json matches_json(const std::vector<Player>& players, const std::vector<Match>& matches);
+Json suite_json(const Rules& rules, const SuiteScore& score);
+Json certificate_json(const Certificate& certificate, bool finished);
+
+/// Whether the JSON has the fields that tell how a search came to its values.
+enum class Detail : uint8_t { kValues, kSearch };
+
+/// With no search, the network's view of the position is not that of the position after its move.
+bool is_own_view(const Analysis& analysis);
+Json analysis_json(const Rules& rules, Position position, const Analysis& analysis, Detail detail);
+
+}  // namespace kalaha

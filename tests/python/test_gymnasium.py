@@ -1,0 +1,120 @@
+"""The Gymnasium environment, alone and as a vector."""
+
+import gymnasium
+import numpy as np
+from common import SMALL, Case, last_pit
+from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AutoresetMode
+
+import kalaha
+
+NAME = "kalaha:Kalaha-v0"
+
+
+def episode(env, policy, seed=None):
+    position, info = env.reset(seed=seed)
+    rewards, over = [], False
+    while not over:
+        np.testing.assert_array_equal(info["action_mask"], env.unwrapped.game.legal(position))
+        position, reward, over, truncated, info = env.step(policy(position[None])[0])
+        assert not truncated and position in env.observation_space
+        rewards.append(reward)
+    return position.astype(int), rewards, info
+
+
+class Single(Case):
+    def test_it_passes_gymnasiums_check(self):
+        for options in (
+            {},
+            {"opponent": "random", "seat": "random", "opening": 3, "reward": "margin", "render_mode": "ansi"},
+            {"opponent": kalaha.Agent("mcts:10", SMALL), "seat": "second"},
+            {"opponent": last_pit, "game": kalaha.Game(pits=2, stones=12)},
+        ):
+            with self.subTest(options):
+                check_env(gymnasium.make(NAME, **options).unwrapped, skip_render_check=bool(options))
+
+    def test_perfect_play_earns_the_games_value_from_either_seat(self):
+        value, perfect = kalaha.solve(game=SMALL).value, kalaha.Agent("perfect", SMALL)
+        self.assertGreater(value, 0)
+        for seat, margin in (("first", value), ("second", -value)):
+            position, rewards, info = episode(gymnasium.make(NAME, opponent=perfect, seat=seat, reward="margin"), perfect)
+            self.assertEqual((sum(rewards), position[4] - position[9], info["illegal_action"]), (margin, margin, False))
+            _, rewards, _ = episode(gymnasium.make(NAME, opponent=perfect, seat=seat), perfect)
+            self.assertEqual(rewards, [0] * (len(rewards) - 1) + [np.sign(margin)])
+
+    def test_an_empty_pit_loses_by_every_stone_and_one_off_the_board_is_an_error(self):
+        for reward, total in (("result", -1), ("margin", -48)):
+            env = gymnasium.make(NAME, reward=reward)
+            _, rewards, info = episode(env, lambda positions: [2])
+            self.assertEqual((len(rewards), sum(rewards), info["illegal_action"]), (2, total, True))
+            self.assertRaises(gymnasium.error.ResetNeeded, env.step, 0)
+            env.reset()
+            self.refuses("from 0 to 5", env.step, 6)
+            self.assertEqual(env.step(2)[0].tolist(), [4, 4, 0, 5, 5, 5, 1, 4, 4, 4, 4, 4, 4, 0])
+            self.assertEqual(env.unwrapped.action_masks().tolist(), [True, True, False, True, True, True])
+
+    def test_the_seed_decides_the_seat_the_opening_and_the_opponents_dice(self):
+        env = gymnasium.make(NAME, opponent="random", seat="random", opening=2, reward="margin")
+        games = [episode(env, last_pit, seed) for seed in range(20)]
+        self.assertEqual({info["seat"] for _, _, info in games}, {0, 1})
+        self.assertGreater(len({tuple(rewards) for _, rewards, _ in games}), 17)
+        self.assertEqual(episode(env, last_pit, 7)[1], games[7][1])
+
+    def test_a_failing_opponent_leaves_the_game_as_it_was(self):
+        answers = iter([KeyError("once"), [9], [0]])
+
+        def opponent(positions):
+            if isinstance(answer := next(answers), KeyError):
+                raise answer
+            return answer
+
+        env = kalaha.gymnasium.KalahaEnv(opponent)
+        env.reset()
+        self.assertRaises(KeyError, env.step, 0)
+        self.refuses("the opponent chose the illegal action '9'", env.step, 0)
+        self.assertEqual(env.step(0)[0].tolist(), [0, 5, 5, 5, 5, 4, 0, 0, 5, 5, 5, 5, 4, 0])
+
+    def test_bad_settings_are_refused(self):
+        for key, value in {"seat": "third", "reward": "stones", "opening": -1, "render_mode": "rgb_array"}.items():
+            self.refuses(f"{key}: expected", kalaha.gymnasium.KalahaEnv, **{key: value})
+        self.refuses("before the learner's first move", gymnasium.make(NAME, game=kalaha.Game(pits=1), seat="second").reset)
+
+
+class Vector(Case):
+    def test_the_native_form_gives_what_many_single_ones_do_in_each_mode(self):
+        options = {"opponent": "minimax:2", "game": SMALL, "seat": "second", "reward": "margin"}
+        for mode in AutoresetMode:
+            native = gymnasium.make_vec(NAME, 9, autoreset_mode=mode, **options)
+            self.assertIsInstance(native, kalaha.gymnasium.KalahaVectorEnv)
+            plain = gymnasium.vector.SyncVectorEnv([lambda: kalaha.gymnasium.KalahaEnv(**options)] * 9, autoreset_mode=mode)
+            self.assertEqual((native.observation_space, native.action_space), (plain.observation_space, plain.action_space))
+            dice, endings = np.random.default_rng(1), set()
+            info = native.reset()[1]
+            np.testing.assert_equal(info, plain.reset()[1])
+            for _ in range(100):
+                actions = (dice.random((9, 4)) + 0.7 * info["action_mask"]).argmax(axis=1)
+                *ours, info = native.step(actions)
+                *theirs, their_info = plain.step(actions)
+                ended = ours[2]
+                np.testing.assert_equal(ours, theirs)
+                self.assertEqual(set(info), set(their_info))
+                np.testing.assert_equal(info["action_mask"], their_info["action_mask"])
+                endings |= set(info.get("final_info", info)["illegal_action"][ended])
+                if "final_obs" in info:
+                    np.testing.assert_equal(info["final_obs"][info["_final_obs"]], np.stack(their_info["final_obs"][ended]))
+                if mode == AutoresetMode.DISABLED and ended.any():
+                    positions, info = native.reset(options={"reset_mask": ended})
+                    np.testing.assert_equal(positions, plain.reset(options={"reset_mask": ended})[0])
+            self.assertEqual(endings, {True, False})
+
+    def test_games_differ_repeat_under_a_seed_and_suit_gymnasiums_wrappers(self):
+        envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(gymnasium.make_vec(NAME, 64, opponent="random", opening=6))
+        positions = envs.reset(seed=1)[0]
+        self.assertGreater(len(np.unique(positions, axis=0)), 50)
+        np.testing.assert_equal(envs.reset(seed=1)[0], positions)
+        returns = []
+        for _ in range(60):
+            positions, _, ended, _, info = envs.step(last_pit(positions))
+            returns += list(info["episode"]["r"][ended]) if ended.any() else []
+        self.assertGreater(len(returns), 64)
+        self.assertLessEqual({-1, 1}, set(returns))
