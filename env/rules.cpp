@@ -39,8 +39,9 @@ Sowing sow_by_hand(int pits, int pit, int stones) {
 const Rules::SowingTable& sowing_table(int pits) {
   if (pits < 1 || pits > kMaxPits)
     throw InputError("a board has 1 to {} pits a side, not {}", kMaxPits, pits);
-  static const std::vector<Rules::SowingTable> tables = [] {
-    std::vector<Rules::SowingTable> all(kMaxPits);
+  // Never freed, since a host may exit while another of its threads is still thinking.
+  static const auto& tables = []() -> auto& {
+    static std::array<Rules::SowingTable, kMaxPits> all;
     for (int size = 1; size <= kMaxPits; ++size) {
       for (int stones = 0; stones <= kMaxStones; ++stones) {
         for (int pit = 0; pit < size; ++pit) {

@@ -8,6 +8,7 @@ import sys
 import gymnasium
 import numpy as np
 import torch
+from gymnasium.wrappers import TransformObservation, TransformReward
 from numpy.typing import NDArray
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
@@ -15,24 +16,29 @@ from stable_baselines3.common.env_util import make_vec_env
 import kalaha
 
 
-def make_env() -> gymnasium.Env[NDArray[np.uint8], int]:
+def features(positions: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """Each count as one of 16 flags, since it is exact counts that give captures and extra turns."""
+    return np.eye(16, dtype=np.float32)[positions.clip(max=15)].reshape(*positions.shape[:-1], -1)
+
+
+def make_env() -> gymnasium.Env[NDArray[np.float32], int]:
     env = gymnasium.make("kalaha:Kalaha-v0", opponent="minimax:2", seat="random", opening=4, reward="margin")
-    return gymnasium.wrappers.TransformReward(env, lambda stones: float(stones) / 10)
+    env = TransformReward(env, lambda stones: float(stones) / 10)
+    return TransformObservation(env, features, gymnasium.spaces.Box(0, 1, (14 * 16,)))
 
 
 torch.set_num_threads(1)  # The network is too small to share out.
-model = PPO("MlpPolicy", make_vec_env(make_env, 16, seed=1), n_steps=128, batch_size=256, learning_rate=2e-3, seed=1)
+model = PPO("MlpPolicy", make_vec_env(make_env, 16), 2e-3, n_steps=128, batch_size=256, n_epochs=4, gae_lambda=0.7, seed=1)
 
 
-def policy(positions: NDArray[np.uint8]) -> torch.Tensor:
+def policy(positions: NDArray[np.uint8]) -> NDArray[np.int64]:
     """The likeliest of the legal actions."""
-    observations, _ = model.policy.obs_to_tensor(positions)
-    pits = torch.arange(6, device=model.device)
-    scores = model.policy.get_distribution(observations).log_prob(pits[:, None]).T
-    return scores.masked_fill(torch.as_tensor(positions[:, :6] == 0, device=model.device), -torch.inf).argmax(dim=1)
+    distribution = model.policy.get_distribution(model.policy.obs_to_tensor(features(positions))[0])
+    scores = distribution.log_prob(torch.arange(6, device=model.device)[:, None]).T.numpy(force=True)
+    return np.where(positions[:, :6] > 0, scores, -np.inf).argmax(axis=1)
 
 
 print(f"Before: blunders {kalaha.blunders(policy).blunder_rate:.1%}")
-model.learn(int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000)
+model.learn(int(sys.argv[1]) if len(sys.argv) > 1 else 500_000)
 print(f"After: blunders {kalaha.blunders(policy).blunder_rate:.1%}")
 print(f"It scores {kalaha.match(policy, 'minimax:2').score:.0%} against minimax:2.")

@@ -9,14 +9,27 @@
 #include <thread>
 
 #include "support/stop.h"
+#include "support/stopwatch.h"
 
 namespace kalaha::python {
 namespace {
 
 constexpr double kSecondsBetweenSignalChecks = 0.05;
 
+/// An interpreter that is ending unwinds each daemon thread that asks for the GIL, which C++ does
+/// not survive. Such a thread waits here for the process to end.
+[[noreturn]] void wait_for_exit() {
+  while (true) sleep_for(1);
+}
+
+/// One call. The GIL is released for as long as it lives, and taken only for what Python must do.
 class Caller final : public Supervisor {
  public:
+  Caller() = default;
+  Caller(const Caller&) = delete;
+  Caller& operator=(const Caller&) = delete;
+  ~Caller() override { take_gil(); }
+
   /// Runs `work` on this thread or another. Its failure waits for `conclude`.
   void supervise(const std::function<void()>& work) {
     try {
@@ -74,17 +87,29 @@ class Caller final : public Supervisor {
  private:
   bool is_home() const { return std::this_thread::get_id() == home_; }
 
+  void take_gil() const {
+    try {
+      PyEval_RestoreThread(python_thread_);
+    } catch (...) {
+      wait_for_exit();
+    }
+  }
+
   void perform(const std::function<void()>& action) {
     if (has_failed_) return;
-    const nanobind::gil_scoped_acquire gil;
+    take_gil();
     try {
       action();
     } catch (const std::exception&) {
       python_failure_ = std::current_exception();
       has_failed_ = true;
+    } catch (...) {
+      wait_for_exit();
     }
+    PyEval_SaveThread();
   }
 
+  PyThreadState* python_thread_ = PyEval_SaveThread();
   std::thread::id home_ = std::this_thread::get_id();
   Deadline next_check_{kSecondsBetweenSignalChecks};
   std::atomic<bool> has_failed_{false};
@@ -100,21 +125,15 @@ class Caller final : public Supervisor {
 
 void run_here(const std::function<void()>& work) {
   Caller caller;
-  {
-    const nanobind::gil_scoped_release released;
-    caller.supervise(work);
-  }
+  caller.supervise(work);
   caller.conclude();
 }
 
 void run_aside(const std::function<void()>& work) {
   Caller caller;
-  {
-    const nanobind::gil_scoped_release released;
-    std::thread helper([&] { caller.supervise(work); });
-    caller.serve_until_done();
-    helper.join();
-  }
+  std::thread helper([&] { caller.supervise(work); });
+  caller.serve_until_done();
+  helper.join();
   caller.conclude();
 }
 
@@ -123,10 +142,7 @@ void in_python(const std::function<void()>& action) {
 }
 
 void warn(const std::string& message) {
-  in_python([&] {
-    // The first frame is the package's own, and the second the user's.
-    if (PyErr_WarnEx(PyExc_UserWarning, message.c_str(), 2) != 0) throw nanobind::python_error();
-  });
+  in_python([&] { nanobind::module_::import_("kalaha._warnings").attr("warn")(message.c_str()); });
 }
 
 }  // namespace kalaha::python

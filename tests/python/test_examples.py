@@ -24,8 +24,8 @@ class Examples(Case):
         self.assertAlmostEqual(100 * suite["blunder_rate"], rates[-1], delta=0.1)
 
     def test_stable_baselines_learns(self):
-        before, after = self.blunder_rates(self.python(SOURCE / "examples/stable_baselines.py", "40000"))
-        self.assertLess(after, before - 5)
+        before, after = self.blunder_rates(self.python(SOURCE / "examples/stable_baselines.py", "20000"))
+        self.assertLess(after, before - 15)
 
     def test_the_benchmark_runs(self):
         self.assertRegex(self.python(SOURCE / "examples/speed.py", "0.01"), r"VectorEnv.step, uint8 actions +[\d,]+\n")

@@ -5,6 +5,7 @@ import numpy as np
 from common import SMALL, Case, last_pit
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
+from stable_baselines3 import PPO
 
 import kalaha
 
@@ -74,8 +75,14 @@ class Single(Case):
         self.refuses("the opponent chose the illegal action '9'", env.step, 0)
         self.assertEqual(env.step(0)[0].tolist(), [0, 5, 5, 5, 5, 4, 0, 0, 5, 5, 5, 5, 4, 0])
 
+    def test_stable_baselines_takes_it_by_name_and_only_drawing_pixels_is_refused(self):
+        with self.assertWarnsRegex(UserWarning, "rgb_array"):
+            model = PPO("MlpPolicy", NAME, n_steps=64, device="cpu")
+        self.assertEqual(model.learn(64).num_timesteps, 64)
+        self.refuses("expected ansi or human", kalaha.gymnasium.KalahaEnv(render_mode="rgb_array").render)
+
     def test_bad_settings_are_refused(self):
-        for key, value in {"seat": "third", "reward": "stones", "opening": -1, "render_mode": "rgb_array"}.items():
+        for key, value in {"seat": "third", "reward": "stones", "opening": -1}.items():
             self.refuses(f"{key}: expected", kalaha.gymnasium.KalahaEnv, **{key: value})
         self.refuses("before the learner's first move", gymnasium.make(NAME, game=kalaha.Game(pits=1), seat="second").reset)
 

@@ -5,6 +5,7 @@ import locale
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 import weakref
@@ -31,6 +32,21 @@ ENDLESS = {
     "solve": lambda: kalaha.solve(game=kalaha.Game(), table=0, memory="1MB"),
     "opponent": lambda: gymnasium.make("Kalaha-v0", opponent="minimax:60", game=HUGE, seat="second").reset(),
 }
+
+DAEMONS = """import threading, time, kalaha
+class Slow:
+    def __del__(self, sleep=time.sleep): sleep(0.3)  # So that the threads meet the interpreter as it ends.
+def restless(positions):
+    while True: time.sleep(0.001)
+for call in (
+    lambda: kalaha.match("minimax:60", "greedy"),
+    lambda: kalaha.Agent("minimax:60")(kalaha.Game().start),
+    lambda: kalaha.blunders(restless),
+):
+    threading.Thread(target=call, daemon=True).start()
+time.slow = Slow()
+time.sleep(0.3)
+"""
 
 
 class Host(Case):
@@ -64,6 +80,10 @@ class Host(Case):
         self.assertEqual(kalaha.match("minimax:time=10ms", "minimax:time=10ms", games=2).games, 2)
         timer.join()
         self.assertEqual(heard, [True])
+
+    def test_a_program_may_end_while_daemon_threads_are_in_calls(self):
+        done = subprocess.run([sys.executable, "-c", DAEMONS], capture_output=True, text=True, timeout=100, check=False)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
 
     def test_a_policy_runs_on_the_callers_thread_with_its_settings(self):
         seen = set()

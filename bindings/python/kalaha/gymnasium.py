@@ -34,13 +34,9 @@ class _State(NamedTuple):
 class _Games:
     """What the two forms share: the library's games, in Gymnasium's terms, with a row for each."""
 
-    def __init__(
-        self, size: int, opponent: Player, game: Game | None, seat: str, opening: int, reward: str, render_mode: str | None
-    ) -> None:
+    def __init__(self, size: int, opponent: Player, game: Game | None, seat: str, opening: int, reward: str) -> None:
         if reward not in ("result", "margin"):
             raise ValueError(f"reward: expected result or margin, got {reward!r}")
-        if render_mode not in (None, "ansi", "human"):
-            raise ValueError(f"render_mode: expected ansi, human or None, got {render_mode!r}")
         self._opponent = Entrant(opponent)
         chosen = game_among(game, self._opponent)
         self._native = _core.Sparring(self._opponent.native, chosen, str(size), str(seat), str(opening), limits(None, None))
@@ -81,7 +77,10 @@ class _Games:
             "illegal_action": self.state.forfeited,
         }
 
-    def pictures(self) -> tuple[str, ...]:
+    def pictures(self, render_mode: str, known: list[str]) -> tuple[str, ...]:
+        # Only refused here, since Stable-Baselines3 asks every environment for "rgb_array", whether it renders or not.
+        if render_mode not in known:
+            raise ValueError(f"render_mode: expected {' or '.join(known)}, got {render_mode!r}")
         return tuple(self.game.draw(position, "learner") for position in self.state.positions)
 
 
@@ -112,7 +111,7 @@ class KalahaEnv(gymnasium.Env[_Positions, int], EzPickle):
         render_mode: str | None = None,
     ) -> None:
         EzPickle.__init__(self, opponent, game, seat, opening, reward, render_mode)
-        self._games = _Games(1, opponent, game, seat, opening, reward, render_mode)
+        self._games = _Games(1, opponent, game, seat, opening, reward)
         self.game = self._games.game
         self.render_mode = render_mode
         self.observation_space = self._games.position_space()
@@ -135,9 +134,10 @@ class KalahaEnv(gymnasium.Env[_Positions, int], EzPickle):
         return self._games.masks().reshape(-1)
 
     def render(self) -> Any:
-        if self.render_mode == "human":
-            print(self._games.pictures()[0])
-        return self._games.pictures()[0] if self.render_mode == "ansi" else None
+        if self.render_mode is None:
+            return None
+        (picture,) = self._games.pictures(self.render_mode, self.metadata["render_modes"])
+        return picture if self.render_mode == "ansi" else print(picture)
 
     def _observe(self) -> tuple[_Positions, _Info]:
         if self.render_mode == "human":
@@ -168,7 +168,7 @@ class KalahaVectorEnv(VectorEnv[_Positions, NDArray[np.int64], NDArray[Any]]):
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
-        self._games = _Games(num_envs, opponent, game, seat, opening, reward, render_mode)
+        self._games = _Games(num_envs, opponent, game, seat, opening, reward)
         self.game = self._games.game
         self.num_envs = num_envs
         self.render_mode = render_mode
@@ -203,7 +203,7 @@ class KalahaVectorEnv(VectorEnv[_Positions, NDArray[np.int64], NDArray[Any]]):
         return self._games.masks()
 
     def render(self) -> Any:
-        return self._games.pictures() if self.render_mode else None
+        return self._games.pictures(self.render_mode, self.metadata["render_modes"]) if self.render_mode else None
 
     def _info(self, valid: NDArray[np.bool_]) -> _Info:
         return _marked(self._games.info(), valid)
