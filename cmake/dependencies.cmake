@@ -32,6 +32,8 @@ function(kalaha_needs package target repository tag)
     set(${setting} OFF CACHE BOOL "")
   endforeach()
   add_subdirectory(${source} ${binary} EXCLUDE_FROM_ALL)
+  set_target_properties(${package} PROPERTIES  # Its headers' warnings are not ours.
+    INTERFACE_SYSTEM_INCLUDE_DIRECTORIES $<TARGET_PROPERTY:${package},INTERFACE_INCLUDE_DIRECTORIES>)
   if(NOT TARGET ${target})
     add_library(${target} ALIAS ${package})
   endif()
