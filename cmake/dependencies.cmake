@@ -3,28 +3,28 @@
 find_package(Threads REQUIRED)
 find_library(KALAHA_ICONV iconv)  # Where there is none, it is part of the C library.
 
-# kalaha_needs(PACKAGE TARGET REPOSITORY TAG [HEADERS FOLDER]). One that is only headers is used
-# without its own CMake files.
+# kalaha_needs(PACKAGE TARGET REPOSITORY TAG [OLDEST VERSION] [HEADERS FOLDER]). One that is only
+# headers is used without its own CMake files.
 function(kalaha_needs package target repository tag)
-  cmake_parse_arguments(only "" HEADERS "" ${ARGN})
+  cmake_parse_arguments(with "" "OLDEST;HEADERS" "" ${ARGN})
   if(NOT KALAHA_STANDALONE)
     find_package(${package} REQUIRED NO_MODULE)
     return()
   endif()
-  find_package(${package} QUIET NO_MODULE)
+  find_package(${package} ${with_OLDEST} QUIET NO_MODULE)
   if(${package}_FOUND)
     return()
   endif()
 
-  message(STATUS "${package} is not installed; fetching ${tag} from ${repository}")
+  message(STATUS "${package} is not installed, or is too old; fetching ${tag} from ${repository}")
   include(FetchContent)
   FetchContent_Declare(${package} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON
     GIT_SUBMODULES "" SOURCE_SUBDIR nothing-to-add)
   FetchContent_MakeAvailable(${package})
   FetchContent_GetProperties(${package} SOURCE_DIR source BINARY_DIR binary)
-  if(only_HEADERS)
+  if(with_HEADERS)
     add_library(${target} INTERFACE IMPORTED)
-    target_include_directories(${target} INTERFACE ${source}/${only_HEADERS})
+    target_include_directories(${target} INTERFACE ${source}/${with_HEADERS})
     return()
   endif()
   foreach(setting BUILD_SHARED_LIBS FMT_INSTALL HWY_ENABLE_CONTRIB HWY_ENABLE_EXAMPLES
@@ -39,11 +39,11 @@ function(kalaha_needs package target repository tag)
   endif()
 endfunction()
 
-kalaha_needs(fmt fmt::fmt https://github.com/fmtlib/fmt.git 12.1.0)
-kalaha_needs(hwy hwy::hwy https://github.com/google/highway.git 1.4.0)
+kalaha_needs(fmt fmt::fmt https://github.com/fmtlib/fmt.git 12.1.0 OLDEST 9)
+kalaha_needs(hwy hwy::hwy https://github.com/google/highway.git 1.4.0 OLDEST 1.0.3)
 kalaha_needs(Eigen3 Eigen3::Eigen https://gitlab.com/libeigen/eigen.git 5.0.1 HEADERS .)
 kalaha_needs(nlohmann_json nlohmann_json::nlohmann_json https://github.com/nlohmann/json.git v3.11.3
-  HEADERS single_include)
+  OLDEST 3.11 HEADERS single_include)
 
 if(KALAHA_PROGRAM)
   find_package(CLI11 REQUIRED)
