@@ -3,7 +3,7 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
-find_package(nanobind 2.5 CONFIG REQUIRED)
+find_package(nanobind 2.12 CONFIG REQUIRED)
 
 set(package ${PROJECT_BINARY_DIR}/python/kalaha)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
