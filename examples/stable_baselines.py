@@ -18,7 +18,8 @@ import kalaha
 
 def features(positions: NDArray[np.uint8]) -> NDArray[np.float32]:
     """Each count as one of 16 flags, since it is exact counts that give captures and extra turns."""
-    return np.eye(16, dtype=np.float32)[positions.clip(max=15)].reshape(*positions.shape[:-1], -1)
+    flags: NDArray[np.float32] = np.eye(16, dtype=np.float32)[positions.clip(max=15)]
+    return flags.reshape(*positions.shape[:-1], -1)
 
 
 def make_env() -> gymnasium.Env[NDArray[np.float32], int]:

@@ -58,6 +58,11 @@ void bind_entrant(nb::module_& module) {
                     entrant.spec.label = printable(name);
                     return entrant;
                   })
+      .def("of_game", [](const Entrant& entrant,
+                         const Game& game) { return Entrant{entrant.spec, entrant.policy, game}; })
+      .def(
+          "default_game",
+          [](const Entrant& entrant) { return choose_game({}, entrant.carriers(), ignore_notice); })
       .def("label", [](const Entrant& entrant) { return entrant.spec.label; });
 
   nb::class_<Limits>(module, "Limits")

@@ -5,6 +5,12 @@
 
 namespace kalaha::python {
 
+std::vector<GameCarrier> Entrant::carriers() const {
+  std::vector<GameCarrier> all = carriers_of({spec});
+  if (own_game) all.insert(all.begin(), {"the agent " + spec.label, *own_game});
+  return all;
+}
+
 Player Entrant::prepare(const Game& game, PlayerFactory& factory) const {
   if (!policy) return factory.prepare(spec);
   const auto ask = [function = policy, rules = game.rules](std::span<const Position> positions) {
@@ -21,7 +27,7 @@ Player Entrant::prepare(const Game& game, PlayerFactory& factory) const {
 Game game_for(const std::optional<Game>& wanted, const std::vector<Entrant>& entrants,
               std::vector<GameCarrier> files) {
   for (const Entrant& entrant : entrants)
-    std::ranges::copy(carriers_of({entrant.spec}), std::back_inserter(files));
+    std::ranges::copy(entrant.carriers(), std::back_inserter(files));
   return choose_game(options_for(wanted), files, warn);
 }
 

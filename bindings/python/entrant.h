@@ -9,12 +9,15 @@ namespace kalaha::python {
 struct Entrant {
   AgentSpec spec;     ///< Only its label, for a policy.
   nb::handle policy;  ///< Null for a named agent. The package keeps it alive.
+  std::optional<Game> own_game =
+      std::nullopt;  ///< If it comes from an agent that is ready for one.
 
+  std::vector<GameCarrier> carriers() const;
   /// For work under `run_aside`.
   Player prepare(const Game& game, PlayerFactory& factory) const;
 };
 
-/// `choose_game` for the models of `entrants`, after the `files` that carry a game.
+/// `choose_game` for `entrants` and their models, after the `files` that carry a game.
 Game game_for(const std::optional<Game>& wanted, const std::vector<Entrant>& entrants,
               std::vector<GameCarrier> files = {});
 

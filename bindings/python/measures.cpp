@@ -71,13 +71,36 @@ std::string certificate_for(const Entrant& entrant, const std::optional<Game>& w
   return json_line(certificate_json(certificate, true));
 }
 
-std::string solve(const Game& game, const Given<int64_t, 2>& rows, bool best_only,
+/// The pit that `entrant` plays in each position that is not over.
+std::vector<Turn> moves_of(const Entrant& entrant, const Game& game,
+                           const std::vector<Position>& positions,
+                           const SolverResources& resources) {
+  PlayerFactory factory(game_for(game, {entrant}), resources);
+  Random random(1);
+  std::vector<Turn> turns;
+  for (const Position position : positions) {
+    if (!position.is_over()) turns.push_back({position, &random});
+  }
+  entrant.prepare(game, factory).make()->choose(turns);
+  for (const Turn& turn : turns) {
+    if (turn.move == kNoMove) throw InputError("{} {}", entrant.spec.label, turn.fault);
+  }
+  return turns;
+}
+
+std::string solve(const Game& game, const Given<int64_t, 2>& rows,
+                  const std::optional<Entrant>& entrant, bool best_only,
                   const std::optional<std::string>& table, const Limits& limits) {
+  if (entrant && best_only)
+    throw InputError("best_only would leave out the value of the policy's move");
   const std::vector<Position> positions = positions_in(game.rules, rows);
   int hardest = 0;
   for (const Position position : positions) hardest = std::max(hardest, position.stones_in_play());
   Json answers = Json::array();
   limits.run([&](SolverResources resources) {
+    const std::vector<Turn> turns =
+        entrant ? moves_of(*entrant, game, positions, resources) : std::vector<Turn>();
+    auto turn = turns.begin();
     if (table) resources.table_stones = parse_named("table", *table, 0, kMaxStones);
     GrowingSolver solver(game.rules, resources, hardest);
     warn_if_out_of_reach(game.rules, hardest, warn);
@@ -85,7 +108,16 @@ std::string solve(const Game& game, const Given<int64_t, 2>& rows, bool best_onl
       const Analysis analysis = position.is_over() ? final_analysis(position)
                                                    : analysis_of(solver.ready_for(position).solve(
                                                          position, {best_only, resources.pool}));
-      answers.push_back(analysis_json(game.rules, position, analysis, Detail::kValues));
+      Json answer = analysis_json(game.rules, position, analysis, Detail::kValues);
+      if (entrant && !position.is_over()) {
+        const auto is_played = [pit = turn++->move + 1](const Json& move) {
+          return move["pit"] == pit;
+        };
+        const Json played =
+            *std::find_if(answer["moves"].begin(), answer["moves"].end(), is_played);
+        answer["played"] = played;
+      }
+      answers.push_back(answer);
     }
   });
   return json_line(answers);

@@ -33,6 +33,7 @@ class Rules(Case):
             self.assertEqual(SMALL.legal(form).tolist(), [True, False, True, False])
         self.assertEqual(SMALL.legal([[numbers] * 2] * 3).shape, (3, 2, 4))
         self.assertEqual(SMALL.legal(np.zeros((0, 10), int)).shape, (0, 4))
+        self.assertEqual(SMALL.legal([str(numbers), numbers]).tolist(), [[True, False, True, False]] * 2)
         self.assertFalse(SMALL.is_over(numbers))
         self.assertTrue(SMALL.is_over("1,1,1,1,0,0,0,0,0,0"))
         self.assertIn("| 10 ", SMALL.draw(numbers).replace("  ", " "))
@@ -73,6 +74,8 @@ class Rules(Case):
         self.refuses("illegal action '4'.*from 0 to 3", SMALL.play, start, 4)
         self.refuses("the game is over", SMALL.play, "1,1,1,1,0,0,0,0,0,0", 0)
         self.refuses("expected a kalaha.Game", kalaha.VectorEnv, "kalah", 4)
+        self.refuses("expected a kalaha.Game", kalaha.solve, start, "kalah")
+        self.refuses("suite: expected a name", kalaha.blunders, "greedy", suite=None)
         self.refuses("size: expected", kalaha.VectorEnv, SMALL, 0)
         self.refuses("a policy or the name", kalaha.blunders, 3)
 

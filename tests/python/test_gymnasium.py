@@ -29,7 +29,7 @@ class Single(Case):
             {},
             {"opponent": "random", "seat": "random", "opening": 3, "reward": "margin", "render_mode": "ansi"},
             {"opponent": kalaha.Agent("mcts:10", SMALL), "seat": "second"},
-            {"opponent": last_pit, "game": kalaha.Game(pits=2, stones=12)},
+            {"opponent": last_pit, "pits": 2, "stones": 12},
         ):
             with self.subTest(options):
                 check_env(gymnasium.make(NAME, **options).unwrapped, skip_render_check=bool(options))
@@ -84,6 +84,8 @@ class Single(Case):
     def test_bad_settings_are_refused(self):
         for key, value in {"seat": "third", "reward": "stones", "opening": -1}.items():
             self.refuses(f"{key}: expected", kalaha.gymnasium.KalahaEnv, **{key: value})
+        self.refuses("either game or pits", kalaha.gymnasium.KalahaEnv, game=SMALL, pits=3)
+        self.assertEqual(gymnasium.make_vec(NAME, rules="kalah", pits=4, stones=3).game, SMALL)
         self.refuses("before the learner's first move", gymnasium.make(NAME, game=kalaha.Game(pits=1), seat="second").reset)
 
 

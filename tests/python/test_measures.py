@@ -54,6 +54,13 @@ class SameAsTheCommandLine(Case):
             kalaha.Agent("pretrained", kalaha.Game("kalah", stones=5))
         self.assertEqual(caught.filename, __file__)
 
+    def test_an_agent_brings_its_game_and_is_refused_for_other_rules(self):
+        agent = kalaha.Agent("pretrained:0", kalaha.Game("kalah"))
+        self.assertEqual(kalaha.blunders(agent), kalaha.blunders("pretrained:0", kalaha.Game("kalah")))
+        self.refuses("the agent pretrained:0 is for another game", kalaha.blunders, agent, kalaha.Game())
+        self.refuses("the agent greedy is for another game", kalaha.match, agent, kalaha.Agent("greedy"))
+        self.refuses("for another game", kalaha.solve, "0,1,0,0,0,1,9,1,1,0,0,0,0,9", kalaha.Game(), policy=agent)
+
     def test_matches_on_any_number_of_threads(self):
         expected = program("eval", "pretrained:8", "--against", "mcts:20", "--games", 60, "--seed", 3)["matches"][0]
         agent = kalaha.Agent("pretrained:8")
@@ -135,6 +142,7 @@ class Policies(Case):
         for measure in MEASURES.values():
             self.refuses("one action for each position", measure, lambda positions: positions[:, :6])
             self.refuses("one action for each position", measure, lambda positions: 0)
+            self.refuses("a tuple of arrays", measure, lambda positions: (last_pit(positions), None))
             self.refuses("whole numbers, got None", measure, lambda positions: None)
             self.refuses("whole numbers, got 0.5", measure, lambda positions: np.full(len(positions), 0.5))
 
@@ -164,6 +172,7 @@ class Policies(Case):
         self.assertEqual([each.played.action for each in solutions], last_pit(positions[:-1]).tolist())
         self.assertTrue(any(each.played.value < each.value for each in solutions))
         self.assertIsNone(finished.played)
+        self.assertEqual(kalaha.solve_many([], policy=last_pit), [])
         self.assertTrue(all(each.played.value == each.value for each in kalaha.solve_many(positions[:-1], SMALL, policy="perfect")))
 
 

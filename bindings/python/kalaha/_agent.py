@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import one_each
-from ._game import Game, native_or_none, numbers_of, rows_of
+from ._game import Game, game_of, native_or_none, numbers_of, rows_of
 from ._results import Analysis, from_json
 
 Policy: TypeAlias = Callable[[NDArray[np.uint8]], ArrayLike]
@@ -35,7 +35,7 @@ class Agent:
         threads: int | None = None,
         memory: str | None = None,
     ) -> None:
-        self._make_ready(_path(name, "agent"), None, game, seed, threads, memory)
+        self._make_ready(name_or_path(name, "agent"), None, game, seed, threads, memory)
 
     @classmethod
     def from_bytes(
@@ -56,10 +56,11 @@ class Agent:
     def _make_ready(
         self, text: str, model: bytes | None, game: Game | None, seed: int, threads: int | None, memory: str | None
     ) -> None:
-        self._entrant = _core.Entrant.named(text) if model is None else _core.Entrant.model(model, text)
-        self._native = _core.Agent(self._entrant, native_or_none(game), str(seed), limits(threads, memory))
+        entrant = _core.Entrant.named(text) if model is None else _core.Entrant.model(model, text)
+        self._native = _core.Agent(entrant, native_or_none(game), str(seed), limits(threads, memory))
+        self._entrant = entrant.of_game(self._native.game())
         self._lock = threading.Lock()
-        self.game = Game(*self._native.game().fields())
+        self.game = game_of(self._native.game())
         self._recipe = (text, model, self.game, seed, threads, memory)
 
     # A copy is made anew, from the same name and seed.
@@ -84,36 +85,36 @@ class Agent:
             return from_json(Analysis, self._native.analyze(numbers_of(self.game, position)))
 
 
-def _path(name: object, role: str) -> str:
-    if not isinstance(name, str | os.PathLike):
-        raise ValueError(f"{role}: expected a name or a path, got {name!r}")  # noqa: TRY004
-    return os.fsdecode(name)
+def name_or_path(name: object, role: str) -> str:
+    if isinstance(name, str | os.PathLike):
+        return os.fsdecode(name)
+    raise ValueError(f"{role}: expected a name or a path, got {name!r}")
 
 
 def limits(threads: int | None, memory: str | None) -> _core.Limits:
     return _core.Limits("auto" if threads is None else str(threads), None if memory is None else str(memory))
 
 
-def checked(policy: Policy) -> Callable[[NDArray[np.uint8]], NDArray[np.int64]]:
-    return lambda positions: one_each(policy(positions), len(positions), "the policy's answer")
+def _checked(policy: Policy) -> Callable[[NDArray[np.uint8]], NDArray[np.int64]]:
+    def ask(positions: NDArray[np.uint8]) -> NDArray[np.int64]:
+        answer = policy(positions)
+        if isinstance(answer, tuple) and answer and np.ndim(answer[0]) > 0:
+            raise ValueError("the policy's answer: expected only the actions, got a tuple of arrays")
+        return one_each(answer, len(positions), "the policy's answer")
+
+    return ask
 
 
 class Entrant:
     """A player as the library takes it. It must outlive that use, as the library only borrows a policy."""
 
     def __init__(self, player: Player) -> None:
-        self.game: Game | None = None
         if type(player) is Agent:  # A subclass may move otherwise.
-            self.native, self.game = player._entrant, player.game
+            self.native = player._entrant
         elif callable(player):
-            self._policy = checked(player)
+            self._policy = _checked(player)
             self.native = _core.Entrant.policy(str(getattr(player, "__name__", type(player).__name__)), self._policy)
         elif isinstance(player, str | os.PathLike):
             self.native = _core.Entrant.named(player)
         else:
             raise ValueError(f"expected a policy or the name of an agent, got {player!r}")
-
-
-def game_among(game: Game | None, *entrants: Entrant) -> _core.Game | None:
-    """`game`, or else that of the first Agent. None leaves it to the files that are named."""
-    return native_or_none(next((given for given in (game, *(each.game for each in entrants)) if given is not None), None))

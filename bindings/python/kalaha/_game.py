@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -74,13 +74,24 @@ class Game:
 
 
 def native(game: Game) -> _core.Game:
-    if not isinstance(game, Game):
-        raise ValueError(f"game: expected a kalaha.Game, got {game!r}")  # noqa: TRY004
-    return _native(game)
+    if isinstance(game, Game):
+        return _native(game)
+    raise ValueError(f"game: expected a kalaha.Game, got {game!r}")
 
 
 def native_or_none(game: Game | None) -> _core.Game | None:
     return None if game is None else native(game)
+
+
+def game_of(game: _core.Game) -> Game:
+    return Game(*game.fields())
+
+
+def given_game(game: Game | None, fields: dict[str, Any] | None = None) -> Game | None:
+    """`game`, checked; or one from its `fields`, as a config file would give them; or None."""
+    if game is not None and fields:
+        raise ValueError(f"give either game or {', '.join(fields)}")
+    return Game(**fields) if fields else None if game is None else game_of(native(game))
 
 
 @cache
@@ -90,7 +101,13 @@ def _native(game: Game) -> _core.Game:
 
 def rows_of(game: Game, positions: ArrayLike) -> tuple[NDArray[np.int64], tuple[int, ...]]:
     """The positions as rows, and the shape that they came in: () for a single one."""
-    array = whole_numbers(native(game).parse(positions) if isinstance(positions, str) else positions, "positions")
+    if isinstance(positions, str):
+        positions = native(game).parse(positions)
+    elif isinstance(positions, list | tuple) and any(isinstance(each, str) and "," in each for each in positions):
+        positions = [game.position(each) for each in positions]
+    array = whole_numbers(positions, "positions")
+    if array.shape == (0,):
+        array = array.reshape(0, 2 * game.pits + 2)
     if array.ndim == 0:
         raise ValueError(f"a position has {2 * game.pits + 2} numbers, and this is just {array}")
     return array.reshape(math.prod(array.shape[:-1]), array.shape[-1]), array.shape[:-1]

@@ -6,14 +6,20 @@ play, to "1536MB".
 """
 
 import os
-from dataclasses import replace
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import _core
-from ._agent import Agent, Entrant, Player, checked, game_among, limits
-from ._game import Game, native, numbers_of, rows_of
+from ._agent import Entrant, Player, limits, name_or_path
+from ._game import (
+    Game,
+    game_of,
+    given_game,
+    native,
+    native_or_none,
+    numbers_of,
+    rows_of,
+)
 from ._results import Blunders, Certificate, Match, Solution, from_json
 
 
@@ -31,7 +37,8 @@ def blunders(
     An illegal action counts as the worst move, with a warning.
     """
     entrant = Entrant(policy)
-    text = _core.blunders(entrant.native, game_among(game, entrant), suite, str(seed), limits(threads, memory))
+    suite = name_or_path(suite, "suite")
+    text = _core.blunders(entrant.native, native_or_none(game), suite, str(seed), limits(threads, memory))
     return from_json(Blunders, text)
 
 
@@ -52,7 +59,7 @@ def match(
     warning.
     """
     ours, theirs = Entrant(policy), Entrant(opponent)
-    chosen = game_among(game, ours, theirs)
+    chosen, openings = native_or_none(game), name_or_path(openings, "openings")
     text = _core.match(ours.native, theirs.native, chosen, str(games), openings, str(seed), limits(threads, memory))
     return from_json(Match, text)
 
@@ -73,7 +80,7 @@ def certify(
     """
     entrant = Entrant(policy)
     limit = "none" if time is None else str(time)
-    text = _core.certify(entrant.native, game_among(game, entrant), str(seat), limit, limits(threads, memory))
+    text = _core.certify(entrant.native, native_or_none(game), str(seat), limit, limits(threads, memory))
     return from_json(Certificate, text)
 
 
@@ -92,9 +99,9 @@ def solve(
     With a `policy`, the solution also has the move that it `played`. `best_only` skips the values of all moves but a
     best one, and `table` is the size of the endgame table in stones.
     """
-    game = _game_of(policy, game)
+    game = _game_for(policy, game)
     row = numbers_of(game, game.start if position is None else position)
-    return _solve(row[None], game, policy, best_only, table, limits(threads, memory))[0]
+    return solve_many([row], game, policy=policy, best_only=best_only, table=table, threads=threads, memory=memory)[0]
 
 
 def solve_many(
@@ -108,33 +115,15 @@ def solve_many(
     memory: str | None = None,
 ) -> list[Solution]:
     """`solve` for each row of `positions`. They share one solver, and a `policy` is asked once for all."""
-    game = _game_of(policy, game)
-    return _solve(rows_of(game, positions)[0], game, policy, best_only, table, limits(threads, memory))
+    game = _game_for(policy, game)
+    entrant = None if policy is None else Entrant(policy)
+    stones = None if table is None else str(table)
+    rows = rows_of(game, positions)[0]
+    text = _core.solve(native(game), rows, entrant.native if entrant else None, bool(best_only), stones, limits(threads, memory))
+    return from_json(list[Solution], text)
 
 
-def _game_of(policy: Player | None, game: Game | None) -> Game:
-    return game or (policy.game if isinstance(policy, Agent) else Game())
-
-
-def _solve(
-    rows: NDArray[np.int64], game: Game, policy: Player | None, best_only: bool, table: int | None, budget: _core.Limits
-) -> list[Solution]:
-    if policy is not None and best_only:
-        raise ValueError("best_only would leave out the value of the policy's move")
-    actions = {} if policy is None else _actions_by_row(policy, game, rows)
-    text = _core.solve(native(game), rows, bool(best_only), None if table is None else str(table), budget)
-    solutions = from_json(list[Solution], text)
-    for row, action in actions.items():
-        solutions[row] = replace(solutions[row], played=next(m for m in solutions[row].moves if m.action == action))
-    return solutions
-
-
-def _actions_by_row(policy: Player, game: Game, rows: NDArray[np.int64]) -> dict[int, int]:
-    """For the rows that are not over. An illegal action raises ValueError, before anything is solved."""
-    open_rows = np.flatnonzero(game.legal(rows).any(axis=1))
-    if not open_rows.size:
-        return {}
-    actions = checked(policy if callable(policy) else Agent(policy, game))(rows[open_rows].astype(np.uint8))
-    for row, action in zip(open_rows, actions, strict=True):
-        game.play(rows[row], action)
-    return dict(zip(open_rows.tolist(), actions.tolist(), strict=True))
+def _game_for(policy: Player | None, game: Game | None) -> Game:
+    if game is None and policy is not None:
+        return game_of(Entrant(policy).native.default_game())
+    return given_game(game) or Game()

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, is_dataclass
 from functools import cache
+from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 
@@ -182,6 +183,8 @@ def from_json(kind: type[_Result], text: str) -> _Result:
 def _build(kind: Any, data: Any) -> Any:
     if get_origin(kind) is list:
         return [_build(get_args(kind)[0], item) for item in data]
+    if get_origin(kind) is UnionType and data is not None:
+        return _build(get_args(kind)[0], data)
     if isinstance(kind, type) and is_dataclass(kind):
         return kind(**{name: _build(_fields_of(kind)[name], value) for name, value in data.items()})
     return data

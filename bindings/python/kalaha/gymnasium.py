@@ -12,9 +12,9 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._agent import Entrant, Player, game_among, limits
+from ._agent import Entrant, Player, limits
 from ._arrays import one_action, one_each
-from ._game import Game
+from ._game import Game, game_of, given_game, native_or_none
 
 __all__ = ["KalahaEnv", "KalahaVectorEnv"]
 
@@ -38,12 +38,12 @@ class _Games:
         if reward not in ("result", "margin"):
             raise ValueError(f"reward: expected result or margin, got {reward!r}")
         self._opponent = Entrant(opponent)
-        chosen = game_among(game, self._opponent)
+        chosen = native_or_none(game)
         self._native = _core.Sparring(self._opponent.native, chosen, str(size), str(seat), str(opening), limits(None, None))
         self._lock = threading.Lock()
         self._reward = reward
         self._state: _State | None = None
-        self.game = Game(*self._native.game().fields())
+        self.game = game_of(self._native.game())
 
     @property
     def state(self) -> _State:
@@ -97,6 +97,7 @@ class KalahaEnv(gymnasium.Env[_Positions, int], EzPickle):
         opening: So many random moves are made, by either player, before the game is theirs.
         reward: "result" is 1, 0 or -1 at the end. "margin" is each step's gain in lead, and sums to the final margin.
         render_mode: "ansi" for the board as text, or "human" to have it printed.
+        fields: `rules`, `pits` and `stones`, in place of a game.
     """
 
     metadata: dict[str, Any] = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
@@ -109,9 +110,10 @@ class KalahaEnv(gymnasium.Env[_Positions, int], EzPickle):
         opening: int = 0,
         reward: str = "result",
         render_mode: str | None = None,
+        **fields: Any,
     ) -> None:
-        EzPickle.__init__(self, opponent, game, seat, opening, reward, render_mode)
-        self._games = _Games(1, opponent, game, seat, opening, reward)
+        EzPickle.__init__(self, opponent, game, seat, opening, reward, render_mode, **fields)
+        self._games = _Games(1, opponent, given_game(game, fields), seat, opening, reward)
         self.game = self._games.game
         self.render_mode = render_mode
         self.observation_space = self._games.position_space()
@@ -167,8 +169,9 @@ class KalahaVectorEnv(VectorEnv[_Positions, NDArray[np.int64], NDArray[Any]]):
         reward: str = "result",
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **fields: Any,
     ) -> None:
-        self._games = _Games(num_envs, opponent, game, seat, opening, reward)
+        self._games = _Games(num_envs, opponent, given_game(game, fields), seat, opening, reward)
         self.game = self._games.game
         self.num_envs = num_envs
         self.render_mode = render_mode

@@ -8,14 +8,14 @@ from gymnasium.utils import EzPickle
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
-from ._game import OVER, TURN, Game
+from ._game import OVER, TURN, Game, given_game
 
 __all__ = ["env", "raw_env"]
 
 
-def env(game: Game | None = None, render_mode: str | None = None) -> AECEnv:
+def env(game: Game | None = None, render_mode: str | None = None, **fields: Any) -> AECEnv:
     """`raw_env` in the wrappers of PettingZoo's own board games: an empty pit ends the game, with -1 for its player."""
-    checked = wrappers.TerminateIllegalWrapper(raw_env(game, render_mode), illegal_reward=-1)
+    checked = wrappers.TerminateIllegalWrapper(raw_env(game, render_mode, **fields), illegal_reward=-1)
     return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(checked))
 
 
@@ -24,6 +24,7 @@ class raw_env(AECEnv, EzPickle):
 
     A player observes {"observation": the position from its own side, "action_mask": its pits that can be played}. The
     mask is empty out of turn. The rewards are 1, 0 or -1 at the end. An illegal action raises ValueError.
+    `fields` are `rules`, `pits` and `stones`, in place of a game.
     """
 
     metadata: dict[str, Any] = {  # noqa: RUF012
@@ -33,11 +34,11 @@ class raw_env(AECEnv, EzPickle):
         "is_parallelizable": False,
     }
 
-    def __init__(self, game: Game | None = None, render_mode: str | None = None) -> None:
-        EzPickle.__init__(self, game, render_mode)
+    def __init__(self, game: Game | None = None, render_mode: str | None = None, **fields: Any) -> None:
+        EzPickle.__init__(self, game, render_mode, **fields)
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f"render_mode: expected ansi, human or None, got {render_mode!r}")
-        self.game = game or Game()
+        self.game = given_game(game, fields) or Game()
         self.render_mode = render_mode
         self.possible_agents = ["player_0", "player_1"]
         start, pits = self.game.start, self.game.pits

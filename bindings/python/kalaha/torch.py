@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
 
 from . import _core
-from ._agent import Agent
-from ._game import Game, native, native_or_none, rows_of
+from ._agent import Agent, name_or_path
+from ._game import Game, game_of, given_game, native, native_or_none, rows_of
 
 __all__ = ["Network", "Shape", "load", "save"]
 
@@ -49,7 +49,7 @@ class Network(nn.Module):
         more_stones: tuple[int, ...] = (),
     ) -> None:
         super().__init__()
-        self.game = game or Game()
+        self.game = given_game(game) or Game()
         layout = _layout(self.game, Shape(width, blocks, value, tuple(more_stones)))
         *fields, counts = layout.shape()
         self.shape = Shape._make((*fields, tuple(counts)))
@@ -102,10 +102,10 @@ class Network(nn.Module):
 
 def load(model: str | os.PathLike[str] = "pretrained", game: Game | None = None) -> Network:
     """Reads a model file, a checkpoint, a run folder, or the "pretrained" model for the rules of `game`."""
-    layout, weights, games = _core.load(model, native_or_none(game))
+    layout, weights, games = _core.load(name_or_path(model, "model"), native_or_none(game))
     width, blocks, value, more_stones = layout.shape()
     with torch.random.fork_rng(devices=[]):
-        network = Network(Game(*layout.game().fields()), width, blocks, value, tuple(more_stones))
+        network = Network(game_of(layout.game()), width, blocks, value, tuple(more_stones))
     network.load_state_dict(_by_name(layout, weights))
     network.games = games
     return network
@@ -113,7 +113,7 @@ def load(model: str | os.PathLike[str] = "pretrained", game: Game | None = None)
 
 def save(network: Network, path: str | os.PathLike[str]) -> None:
     """Writes a model file, such as "mine.safetensors". It replaces a file that is there, whole or not at all."""
-    _core.write_file(path, _file_of(network))
+    _core.write_file(name_or_path(path, "path"), _file_of(network))
 
 
 @cache
