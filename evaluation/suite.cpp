@@ -41,7 +41,12 @@ SolvedPosition parse_row(const Rules& rules, std::string_view row) {
   if (solved.position.is_over()) throw InputError("the game is already over in this position");
   for (int pit = 0; pit < pits; ++pit) {
     solved.values[pit] = in_context(fmt::format("the value of pit {}", pit + 1), [&] {
-      return parse_move_value(solved.position, pit, fields[numbers + pit]);
+      const std::string_view field = fields[numbers + pit];
+      // Brackets only separate fields, but to a spreadsheet these mean a minus.
+      if (const size_t start = field.data() - row.data();
+          row[start - 1] == '(' && row.substr(start + field.size()).starts_with(')'))
+        throw InputError("({0}) is ambiguous; write -{0} or {0}", printable(field));
+      return parse_move_value(solved.position, pit, field);
     });
   }
   return solved;

@@ -48,6 +48,7 @@ TEST(DataFile, ABadRowIsNamedAndNeverTakenForAHeading) {
   EXPECT_TRUE(refuses(read("0,3,1,1,1,2\t1\t2\n"), {"s:1", "pit 1", "empty"}));
   EXPECT_TRUE(refuses(read("0,3,1,1,1,2\tx\n"), {"s:1", "fields"}));
   EXPECT_TRUE(refuses(read("0,3,1,1,1,2\tx\t2\t4\n"), {"s:1", "fields"}));
+  EXPECT_TRUE(refuses(read("0,3,1,1,1,2\tx\t(2)\n"), {"s:1", "ambiguous"}));
   EXPECT_TRUE(refuses(read("#REF!,3,1,1,1,2\tx\t2\n"), {"s:1", "#REF!"}));
   EXPECT_TRUE(refuses(read("# only a comment\n"), {"no positions"}));
   EXPECT_TRUE(refuses(read("# game: rules=kalah relay=yes\n"), {"'relay'"}));
