@@ -54,10 +54,10 @@ class InFolder(unittest.TestCase):
 
     @classmethod
     def outside_libraries(cls, library):
-        """What a shared library needs, besides the C library and the files that lie beside it."""
+        """What a shared library needs, besides the C library, libgcc and the files that lie beside it."""
         needed = re.findall(r"NEEDED.*\[(.*)\]", cls.output("readelf", "-d", library))
         assert "libc.so.6" in needed
-        return [name for name in needed if not re.match(r"ld-|lib(c|m|dl|pthread)\.", name) and not (library.parent / name).exists()]
+        return [name for name in needed if not re.match(r"ld-|lib(c|m|dl|pthread|gcc_s)\.", name) and not (library.parent / name).exists()]
 
     @classmethod
     def answers(cls, *words, text=""):

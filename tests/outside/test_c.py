@@ -60,4 +60,4 @@ def pits_in(output):
 
 def programs_game(test):
     test.kalaha("eval", "pretrained", "--against", "minimax:6", "--games", "2", "--openings", "start", "--save", "games.tsv", "--force")
-    return test.kalaha("replay", "games.tsv", "--game", "1")["moves"]
+    return [move["pit"] for move in test.kalaha("replay", "games.tsv", "--game", "1")["moves"]]

@@ -28,7 +28,7 @@ class Wheel(InFolder):
 
     def test_the_packages_own_tests_pass(self):
         shutil.copytree(ROOT / "tests/python", self.folder / "tests")
-        done = self.attempt(self.python, "-m", "unittest", "discover", "--start-directory", "tests")
+        done = self.attempt(self.python, "-m", "unittest", "discover", "--buffer", "--start-directory", "tests")
         print(done.stderr, file=sys.stderr)
         self.assertEqual(done.returncode, 0)
 

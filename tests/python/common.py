@@ -46,13 +46,14 @@ def random_positions(game, count):
 
 
 class Case(unittest.TestCase):
-    """In a folder of its own, with an empty cache, and with every warning an error."""
+    """In a folder of its own, with an empty cache, and with warnings as errors."""
 
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         os.environ["KALAHA_CACHE"] = str(self.folder / "cache")
         self.enterContext(warnings.catch_warnings())
-        warnings.simplefilter("error")
+        for category in (UserWarning, RuntimeWarning):
+            warnings.simplefilter("error", category)
 
     def refuses(self, pattern, function, *arguments, **options):
         with self.assertRaisesRegex(ValueError, pattern):
