@@ -88,6 +88,13 @@ std::vector<Turn> moves_of(const Entrant& entrant, const Game& game,
   return turns;
 }
 
+/// What `answer` says of the legal move `pit`.
+Json entry_of(const Json& answer, int pit) {
+  const Json& moves = answer["moves"];
+  return *std::find_if(moves.begin(), moves.end(),
+                       [&](const Json& move) { return move["pit"] == pit + 1; });
+}
+
 std::string solve(const Game& game, const Given<int64_t, 2>& rows,
                   const std::optional<Entrant>& entrant, bool best_only,
                   const std::optional<std::string>& table, const Limits& limits) {
@@ -105,18 +112,12 @@ std::string solve(const Game& game, const Given<int64_t, 2>& rows,
     GrowingSolver solver(game.rules, resources, hardest);
     warn_if_out_of_reach(game.rules, hardest, warn);
     for (const Position position : positions) {
-      const Analysis analysis = position.is_over() ? final_analysis(position)
-                                                   : analysis_of(solver.ready_for(position).solve(
-                                                         position, {best_only, resources.pool}));
+      Analysis analysis = final_analysis(position);
+      if (!position.is_over())
+        analysis =
+            analysis_of(solver.ready_for(position).solve(position, {best_only, resources.pool}));
       Json answer = analysis_json(game.rules, position, analysis, Detail::kValues);
-      if (entrant && !position.is_over()) {
-        const auto is_played = [pit = turn++->move + 1](const Json& move) {
-          return move["pit"] == pit;
-        };
-        const Json played =
-            *std::find_if(answer["moves"].begin(), answer["moves"].end(), is_played);
-        answer["played"] = played;
-      }
+      if (entrant && !position.is_over()) answer["played"] = entry_of(answer, turn++->move);
       answers.push_back(answer);
     }
   });
