@@ -8,6 +8,7 @@ find_package(nanobind 2.12 CONFIG REQUIRED)
 set(package ${PROJECT_BINARY_DIR}/python/kalaha)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(kalaha_python NB_SUPPRESS_WARNINGS ${sources})
+target_compile_options(nanobind-static PRIVATE -w)  # Our warnings are for our own code.
 kalaha_source(kalaha_python)
 set_target_properties(kalaha_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package}
   UNITY_BUILD ${KALAHA_UNITY} UNITY_BUILD_BATCH_SIZE 0)

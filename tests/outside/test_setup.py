@@ -25,7 +25,7 @@ class Setup(InFolder):
         self.assertIn("must be conda or debian", done.stderr)
 
     def test_what_run_builds_is_all_that_is_installed(self):
-        target = re.search(r'compile "\$build" (kalaha\w*)', (ROOT / "run").read_text())[1]
+        target = re.search(r'compile "\$build" (\w+)\n.*exec "\$build/kalaha"', (ROOT / "run").read_text())[1]
         built = set(re.findall(r'label="([^"]+)"', self.output("ninja", "-C", BUILD, "-t", "graph", target)))
         installed = set(re.findall(rf'FILES "{re.escape(str(BUILD))}/([^"]+)"', (BUILD / "cmake_install.cmake").read_text()))
         made = {line.split(":")[0] for line in self.output("ninja", "-C", BUILD, "-t", "targets", "all").splitlines() if "RERUN" not in line and "phony" not in line}
