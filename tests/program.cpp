@@ -19,9 +19,14 @@ std::vector<Json> Finished::json_lines() const {
   return lines;
 }
 
-Json Finished::json() const {
-  if (status != 0 || out.empty()) throw RunError("status {}: {}", status, err);
+Json Finished::last_line() const {
+  if (out.empty()) throw RunError("no output, and status {}: {}", status, err);
   return json_lines().back();
+}
+
+Json Finished::json() const {
+  if (status != 0) throw RunError("status {}: {}", status, err);
+  return last_line();
 }
 
 Running::Running(const Scratch& folder, const Words& words, uint64_t file_limit,

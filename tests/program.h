@@ -19,6 +19,8 @@ struct Finished {
   int64_t peak_kilobytes = 0;
 
   std::vector<Json> json_lines() const;
+  /// Throws if there is none.
+  Json last_line() const;
   /// The last line of a run that must have succeeded.
   Json json() const;
 };

@@ -81,13 +81,15 @@ TEST_F(Sweep, KilledOrStoppedAtRandomItEndsWithTheTableOfOneThatRanThrough) {
   for (int status = -1; status != 0 && cuts < 6; cuts += int(status != 0)) {
     const size_t before = checkpoints();
     Running running(here, sweep("cut", varied));
+    // A new checkpoint is no sign that it has begun: the last one's trainer may have written it.
+    ASSERT_TRUE(eventually([&] { return contains(running.errors_so_far(), "Sweeping"); }));
     ASSERT_TRUE(
         eventually([&] { return checkpoints() > before || !running.output_so_far().empty(); }));
     sleep_for(0.1 * random.uniform());
     running.signal(cuts % 3 == 2 ? SIGINT : SIGKILL);
     const Finished result = running.finish();
     status = result.status;
-    if (status == 130) EXPECT_EQ(result.json_lines().back()["rows"].size(), 2U);
+    if (status == 130) EXPECT_EQ(result.last_line()["rows"].size(), 2U);
   }
   EXPECT_GT(cuts, 1);
   EXPECT_EQ(without_times_and_places(run(sweep("cut", varied)).json()["rows"]),
@@ -104,14 +106,14 @@ TEST_F(Sweep, ARunThatDivergesOrFailsIsARowThatSaysSoAndOnlyAFailureIsTriedAgain
   // A checkpoint is larger than this.
   Finished result = Running(here, words, 200'000).finish();
   EXPECT_EQ(result.status, 1);
-  Json rows = result.json_lines().back()["rows"];
+  Json rows = result.last_line()["rows"];
   EXPECT_TRUE(rows[2]["status"] == "failed" && rows[2]["stones_lost"].is_null()) << rows[2];
   EXPECT_TRUE(contains(rows[2]["warnings"][0], "cannot write"));
 
   const Path blocked = here / "s/learner.learning_rate=0.01";
   remove_all(blocked);
   write_atomically(blocked, {"a file"});
-  rows = run(words).json_lines().back()["rows"];
+  rows = run(words).last_line()["rows"];
   EXPECT_TRUE(rows[1]["status"] == "failed" && rows[2]["status"] == "finished") << rows;
   remove(blocked);
 

@@ -140,7 +140,7 @@ TEST_F(Train, AStopSignalSavesAndSaysHowToGoOnAndASecondProcessIsRefused) {
     const Finished result = running.finish();
     EXPECT_EQ(result.status, 130);
     EXPECT_TRUE(contains(result.err, "train --resume './" + name + "'"));
-    EXPECT_EQ(load_model(here / name).games, result.json_lines().back()["games"]);
+    EXPECT_EQ(load_model(here / name).games, result.last_line()["games"]);
   }
 }
 
