@@ -4,7 +4,22 @@
 step() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS"; }
 sources() { (cd "$root" && find support env models agents evaluation training cli bindings examples tests -name "$1" | sort); }
 
-step "Installing the linters and outside programs"
+# Waits for the job $1, and shows its log $2. If it failed, dies with the message $3.
+finish() {
+  local status=0
+  wait "$1" || status=$?
+  cat "$2"
+  ((status == 0)) || die "$3"
+}
+
+step "Building, with warnings as errors"
+run_cmake "$build" -DKALAHA_WERROR=ON
+python=
+if [[ -n $prefix ]]; then set_up_python; fi
+compile "$build" all >"$build/build.log" 2>&1 &
+building=$!
+
+step "Meanwhile, installing the linters and outside programs"
 tools=
 if [[ -n $prefix ]]; then
   tools=$(conda_environment tools "$root/tests/tools/environment.yml") || die "could not install the tools"
@@ -36,11 +51,7 @@ if ((EUID == 0)) && have apt-get && ! have ip; then debian_packages iproute2; fi
 export CHROMIUM=${CHROMIUM:-$(find_chromium)} FIREFOX=${FIREFOX:-$(find_firefox)} KALAHA=$build/kalaha
 (cd "$root/web" && npm install --no-package-lock --no-audit --no-fund --silent)
 
-step "Building, with warnings as errors"
-run_cmake "$build" -DKALAHA_WERROR=ON
-python=
-if [[ -n $prefix ]]; then set_up_python; fi
-compile "$build" all
+finish "$building" "$build/build.log" "the sources do not build"
 cd "$root" || exit
 
 step "Formatting, and the linters of the scripts and the web code"
@@ -51,6 +62,26 @@ tool shellcheck -x run .ci/run docs/example-bot.sh tests/tools/*.sh
 # These keep one core busy, and so run beside the next steps.
 (cd web && npm test --silent) >"$build/web-tests.log" 2>&1 &
 web_tests=$!
+
+# clang-tidy takes whatever time the next steps leave.
+# It needs a compile command for each file, and without the one option that only GCC has.
+rm -rf "$build/tidy"
+configure "$build/tidy" -DKALAHA_UNITY=OFF ${python:+-DKALAHA_PYTHON=ON "-DPython_EXECUTABLE=$python"}
+sed -i.gcc 's/ -fno-tree-coalesce-vars//' "$build/tidy/compile_commands.json"
+tidy=(nice -n 19 "${tools:+$tools/bin/}clang-tidy" -p "$build/tidy" --quiet --extra-arg=-Wno-unknown-warning-option)
+unchecked='^$'
+if [[ -n $prefix ]]; then
+  tidy+=("--extra-arg=-isystem$prefix/include")
+else
+  unchecked='^(training/torch|bindings/python)/'
+  say "SKIPPED: training/torch/, as clang-tidy cannot parse Debian's LibTorch headers, and bindings/python/"
+fi
+(
+  "${tidy[@]}" examples/play.c -- -std=c99 "-I$build/include"
+  sources '*.cpp' | grep -Ev "$unchecked" | xargs -n 1 -P "$(cores)" "${tidy[@]}" 2>&1 |
+    { grep -v 'warnings\? generated' || true; }
+) >"$build/tidy.log" 2>&1 &
+tidying=$!
 
 outside() { (cd tests/outside && KALAHA_LIBRARIES=$prefix KALAHA_PYTHON=$python tool python3 -B -m unittest "$@"); }
 step "An installed copy, the libraries from C++, C and C#, runs under MPI, LaTeX and Graphviz"
@@ -68,10 +99,7 @@ else
 fi
 
 step "The report and the game in Chromium and Firefox"
-web_status=0
-wait "$web_tests" || web_status=$?
-cat "$build/web-tests.log"
-((web_status == 0)) || die "the web tests failed"
+finish "$web_tests" "$build/web-tests.log" "the web tests failed"
 
 step "The threaded code under ThreadSanitizer, and the signatures in a build for any processor"
 configure "$build/thread" -DKALAHA_SANITIZE=thread -DKALAHA_TRAINING=OFF -DKALAHA_NATIVE=OFF \
@@ -84,21 +112,7 @@ ${fixed_addresses[@]+"${fixed_addresses[@]}"} "$build/thread/threaded_tests" --g
   --gtest_filter='-*Reference*:*KnownValues*:*KnownOutcome*:*ReallyBeats*:*Balanced*:*Shipped*:*CutShortCalls*:Signature*Table*'
 
 step "clang-tidy"
-# It needs a compile command for each file, and without the one option that only GCC has.
-rm -rf "$build/tidy"
-configure "$build/tidy" -DKALAHA_UNITY=OFF ${python:+-DKALAHA_PYTHON=ON "-DPython_EXECUTABLE=$python"}
-sed -i.gcc 's/ -fno-tree-coalesce-vars//' "$build/tidy/compile_commands.json"
-tidy=("${tools:+$tools/bin/}clang-tidy" -p "$build/tidy" --quiet --extra-arg=-Wno-unknown-warning-option)
-unchecked='^$'
-if [[ -n $prefix ]]; then
-  tidy+=("--extra-arg=-isystem$prefix/include")
-else
-  unchecked='^(training/torch|bindings/python)/'
-  say "SKIPPED: training/torch/, as clang-tidy cannot parse Debian's LibTorch headers, and bindings/python/"
-fi
-"${tidy[@]}" examples/play.c -- -std=c99 "-I$build/include"
-sources '*.cpp' | grep -Ev "$unchecked" | xargs -n 1 -P "$(cores)" "${tidy[@]}" 2>&1 |
-  { grep -v 'warnings\? generated' || true; }
+finish "$tidying" "$build/tidy.log" "clang-tidy found fault"
 
 step "The tests"
 ctest --test-dir "$build" --output-on-failure --parallel "$(cores)"
