@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from program import CC, CXX, KALAHA, LIBRARIES, ROOT, InFolder
+from program import CC, CXX, KALAHA, LIBRARIES, ROOT, InFolder, examples
 
 BUILD = Path(KALAHA).parent
 SANITIZERS = "address,undefined"
@@ -52,6 +52,15 @@ class FromCSharp(InFolder):
         self.assertIn(" ".join(f"{move['value']:.1f}" for move in self.kalaha("analyze")["moves"]), output)
         self.assertEqual(self.output(*mono, ROOT / "models/pretrained/kalaha.safetensors"), output)
         self.assertRegex(self.attempt(*mono, ROOT / "README.md").stderr, "^Play: cannot use the model")
+
+
+class AsDocumented(InFolder):
+    def test_the_manuals_commands_build_and_run_both_examples(self):
+        (self.folder / "build").mkdir()
+        (self.folder / "examples").symlink_to(ROOT / "examples")
+        for name in ("include", "libkalaha.so"):
+            (self.folder / "build" / name).symlink_to(BUILD / name)
+        self.assertEqual(self.output("sh", "-ec", examples("c.md", "sh")[0]).count("Result: "), 2)
 
 
 def pits_in(output):
