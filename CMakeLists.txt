@@ -56,7 +56,7 @@ add_compile_options($<$<CONFIG:>:-O2>)  # A project that names no build type sti
 add_compile_options(-Wall -Wextra -Wshadow -Wpedantic -ffp-contract=off -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 raises these inside its own string and AVX-512 headers.
-  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-uninitialized)
 endif()
 if(NOT APPLE)  # Or position-independent code would inline no function that has a public name.
   add_compile_options(-fno-semantic-interposition)
