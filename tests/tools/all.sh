@@ -25,7 +25,7 @@ if [[ -n $prefix ]]; then
   tools=$(conda_environment tools "$root/tests/tools/environment.yml") || die "could not install the tools"
   PATH=$PATH:$tools/bin
 else
-  debian_packages clang-format clang-tidy shellcheck python3 git
+  debian_packages clang-tidy shellcheck python3 git
   have npm || debian_packages nodejs npm
 fi
 tool() { "${tools:+$tools/bin/}$1" "${@:2}"; }
@@ -55,7 +55,11 @@ finish "$building" "$build/build.log" "the sources do not build"
 cd "$root" || exit
 
 step "Formatting, and the linters of the scripts and the web code"
-{ sources '*.cpp' && sources '*.[ch]'; } | xargs "${tools:+$tools/bin/}clang-format" --dry-run --Werror
+if [[ -n $tools ]]; then
+  { sources '*.cpp' && sources '*.[ch]'; } | xargs "$tools/bin/clang-format" --dry-run --Werror
+else
+  say "SKIPPED: clang-format, whose versions break lines differently; the conda route has the pinned one"
+fi
 tool shellcheck -x run .ci/run docs/example-bot.sh tests/tools/*.sh
 (cd web && npm run --silent check)
 
