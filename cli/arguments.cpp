@@ -110,8 +110,9 @@ void Arguments::parse() {
     std::string message = printable(error.what());
     const std::string prefix = parser_->app.get_name() + ": ";
     if (message.starts_with(prefix)) message.erase(0, prefix.size());
+    const bool has_extras = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
     for (const std::string& name : parser_->repeatable) {
-      if (error.get_name() == "ExtrasError" && std::ranges::count(parser_->words, name) > 0)
+      if (has_extras && std::ranges::count(parser_->words, name) > 0)
         message += fmt::format("; repeat {} for each of its values", name);
     }
     throw InputError("{} (see {} --help)", message, parser_->app.get_name());
