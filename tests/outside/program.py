@@ -11,6 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 KALAHA = os.environ["KALAHA"]
+BUILD = Path(KALAHA).parent
 LIBRARIES = os.environ.get("KALAHA_LIBRARIES", "")  # The conda environment; empty with Debian's packages.
 CC, CXX = (f"{LIBRARIES}/bin/{name}" if LIBRARIES else name for name in ("cc", "c++"))
 

@@ -2,11 +2,9 @@
 
 import os
 import re
-from pathlib import Path
 
-from program import CC, CXX, KALAHA, LIBRARIES, ROOT, InFolder, examples
+from program import BUILD, CC, CXX, KALAHA, LIBRARIES, ROOT, InFolder, examples
 
-BUILD = Path(KALAHA).parent
 SANITIZERS = "address,undefined"
 
 

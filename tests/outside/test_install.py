@@ -3,16 +3,15 @@
 import json
 import os
 import shutil
-from pathlib import Path
 
-from program import CC, CXX, KALAHA, LIBRARIES, InFolder, examples
+from program import BUILD, CC, CXX, LIBRARIES, InFolder, examples
 
 
 class Installed(InFolder):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        cls.output("cmake", "--install", Path(KALAHA).parent, "--prefix", cls.folder / "first-place")
+        cls.output("cmake", "--install", BUILD, "--prefix", cls.folder / "first-place")
         cls.prefix = (cls.folder / "first-place").rename(cls.folder / "moved")
         cls.program = cls.prefix / "bin/kalaha"
 

@@ -2,11 +2,9 @@
 
 import os
 import re
-from pathlib import Path
 
-from program import CXX, KALAHA, LIBRARIES, ROOT, InFolder, examples
+from program import BUILD, CXX, LIBRARIES, ROOT, InFolder, examples
 
-BUILD = Path(KALAHA).parent
 PATHS = (f"-I{LIBRARIES}/include", f"-L{LIBRARIES}/lib", f"-Wl,-rpath,{LIBRARIES}/lib", "-liconv") if LIBRARIES else ()
 
 FULL_SYNC = """#include <cstdio>
