@@ -37,9 +37,6 @@ function(kalaha_vector_code)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -march=x86-64)
   endif()
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # Or it copies each running sum twice in every turn.
-    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -fno-tree-coalesce-vars)
-  endif()
 endfunction()
 
 # kalaha_embed(HEADER FUNCTION FILES...): a header whose FUNCTION lists the files' names and bytes.

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "support/instruction_set.h"
 #include "support/vector_targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -209,6 +210,7 @@ void BatchEnvironment::check_one_each(size_t pits) const {
 BatchEnvironment::BatchEnvironment(const Game& game, int size)
     : game_(game), size_(size), blocks_((std::max(size, 0) + kBlock - 1) / kBlock) {
   check_game(game);
+  instruction_set();
   if (size < 0) throw InputError("a batch cannot have {} games", size);
   for (int i = 0; i < size; ++i) set_position(i, start_position(game));
 }

@@ -1,7 +1,8 @@
 kalaha_library(kalaha_support *.cpp formats/*.cpp)
 target_link_libraries(kalaha_support
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE hwy::hwy $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+kalaha_alone(instruction_set.cpp)
 if(KALAHA_ICONV)
   target_link_libraries(kalaha_support PRIVATE ${KALAHA_ICONV})
 endif()

@@ -16,8 +16,7 @@ include(GoogleTest)
 add_compile_options($<$<CONFIG:Release>:-O1> -Wno-dangling-else)
 
 add_library(kalaha_test_helpers STATIC helpers.cpp)
-target_link_libraries(kalaha_test_helpers PUBLIC kalaha_training GTest::gtest PRIVATE hwy::hwy)
-kalaha_vector_code(helpers.cpp)  # It includes Highway.
+target_link_libraries(kalaha_test_helpers PUBLIC kalaha_training GTest::gtest)
 target_compile_definitions(kalaha_test_helpers PUBLIC KALAHA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 foreach(folder support env models agents evaluation training)

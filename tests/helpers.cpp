@@ -1,6 +1,5 @@
 #include "tests/helpers.h"
 
-#include <hwy/targets.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -8,6 +7,7 @@
 #include "agents/player_factory.h"
 #include "env/notation.h"
 #include "evaluation/reference_suite.h"
+#include "support/instruction_set.h"
 #include "support/text.h"
 
 namespace kalaha {
@@ -112,12 +112,13 @@ void on_each_instruction_set(const std::function<void()>& action) {
 #ifdef KALAHA_BEST_INSTRUCTION_SET_ONLY
   return action();
 #endif
-  const int64_t all = hwy::SupportedTargets();
-  for (int64_t left = all; left != 0; left &= left - 1) {
-    hwy::SetSupportedTargetsForTest(left);
+  const std::string usual = instruction_set().name;
+  for (const std::string& name : usable_instruction_sets()) {
+    SCOPED_TRACE(name);
+    hold_to_instruction_set(name);
     action();
   }
-  hwy::SetSupportedTargetsForTest(0);
+  hold_to_instruction_set(usual);
 }
 
 testing::AssertionResult contains(const std::string& text, const std::string& part) {

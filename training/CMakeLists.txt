@@ -13,7 +13,8 @@ kalaha_embed(training/web_files.h web_files ${page})
 
 if(Torch_FOUND)
   kalaha_library(kalaha_learner cluster/mpi_cluster.cpp torch/*.cpp)
-  target_link_libraries(kalaha_learner PUBLIC kalaha_training PRIVATE ${TORCH_LIBRARIES})
+  target_link_libraries(kalaha_learner PUBLIC kalaha_training PRIVATE ${TORCH_LIBRARIES} hwy::hwy)
+  kalaha_vector_code(torch/small_product.cpp)
   # The official download brings the headers of its own version of fmt, but no library for them.
   target_compile_definitions(kalaha_learner PRIVATE FMT_HEADER_ONLY)
   if(MPI_C_FOUND)

@@ -23,11 +23,31 @@ void raise_to_magnitudes(std::vector<float>& peaks, const float* row) {
   for (size_t i = 0; i < peaks.size(); ++i) peaks[i] = std::max(peaks[i], std::abs(row[i]));
 }
 
+/// Besides the limit on each bundle, a weight must fit in a byte. So must the sum of a pair, as x86
+/// adds their products with unsigned bytes in a step that saturates.
+std::vector<float> column_scales(const std::vector<float>& weights, int rows, int columns) {
+  std::vector<float> peaks(columns, kTiny);
+  std::vector squares(bundle_of(rows - 1) + 1, std::vector<float>(columns));
+  for (int row = 0; row < rows; row += 2) {
+    const float* const pair = &weights[row * columns];
+    float* const bundle = squares[bundle_of(row)].data();
+    for (int i = 0; i < columns; ++i) {
+      const float a = pair[i];
+      const float b = pair[columns + i];
+      peaks[i] = std::max(std::max(peaks[i], std::abs(a + b)), std::max(std::abs(a), std::abs(b)));
+      bundle[i] += a * a + b * b;
+    }
+  }
+  std::vector<float> scales(columns);
+  for (const std::vector<float>& bundle : squares) raise_to_magnitudes(scales, bundle.data());
+  for (int i = 0; i < columns; ++i)
+    scales[i] = std::max(peaks[i] / INT8_MAX, std::sqrt(scales[i]) / kWeightLength);
+  return scales;
+}
+
 QuantisedMatrix quantise_matrix(const std::vector<float>& weights, int columns) {
   const int rows = static_cast<int>(weights.size()) / columns;
-  std::vector<float> scales(columns, kTiny);
-  for (int row = 0; row < rows; ++row) raise_to_magnitudes(scales, &weights[row * columns]);
-  for (float& scale : scales) scale /= INT8_MAX;
+  std::vector<float> scales = column_scales(weights, rows, columns);
   std::vector<int8_t> numbers(weights.size());
   for (int row = 0; row < rows; ++row) {
     const float* from = &weights[row * columns];
@@ -64,11 +84,12 @@ QuantisedBlock quantise_block(const std::vector<float>& in, std::vector<float> b
   for (int i = 0; i < 2 * width; ++i) bias[i] /= gates.scales[i];
   // Those products are small, so the rows are scaled up for kTiny's sake and the result back down.
   constexpr float kLift = 0x1p16F;
+  const int columns = static_cast<int>(out.size()) / width;
   for (int row = 0; row < width; ++row) {
     const float scale = kLift * gates.scales[row] * gates.scales[width + row];
-    for (int i = 0; i < width; ++i) out[row * width + i] *= scale;
+    for (int i = 0; i < columns; ++i) out[row * columns + i] *= scale;
   }
-  QuantisedMatrix mixer = quantise_matrix(out, width);
+  QuantisedMatrix mixer = quantise_matrix(out, columns);
   for (float& scale : mixer.scales) scale /= kLift;
   return {std::move(gates), std::move(bias), std::move(mixer)};
 }
@@ -83,18 +104,34 @@ std::vector<float> as_predictions(const std::vector<float>& head, int pits) {
   return rows;
 }
 
+std::vector<float> times_head(const MatrixView& out, const std::vector<float>& head) {
+  std::vector<float> product(size_t(out.rows) * kOutputs);
+  for (int row = 0; row < out.rows; ++row) {
+    std::array<float, kOutputs> sums = {};
+    for (int k = 0; k < out.columns; ++k) {
+      for (int i = 0; i < kOutputs; ++i)
+        sums[i] += out.numbers[row * out.columns + k] * head[k * kOutputs + i];
+    }
+    std::ranges::copy(sums, &product[row * kOutputs]);
+  }
+  return product;
+}
+
 }  // namespace
 
 QuantisedModel quantise(const Model& model) {
   const Weights weights = weights_of(model);
   QuantisedModel quantised = {};
   quantise_embedding(model, quantised);
-  for (const auto& block : weights.blocks) {
-    quantised.blocks.push_back(
-        quantise_block(block.in.copy(), block.bias.copy(), block.out.copy(), model.shape.width));
-  }
   const int pits = model.game.rules.pits();
-  quantised.head = quantise_matrix(as_predictions(weights.head.copy(), pits), kMaxPits + 1);
+  const std::vector<float> head = as_predictions(weights.head.copy(), pits);
+  for (const auto& block : weights.blocks) {
+    const bool is_last = &block == &weights.blocks.back();
+    quantised.blocks.push_back(quantise_block(
+        block.in.copy(), block.bias.copy(),
+        is_last ? times_head(block.out, head) : block.out.copy(), model.shape.width));
+  }
+  quantised.head = quantise_matrix(head, kOutputs);
   quantised.head_bias = as_predictions(weights.head_bias.copy(), pits);
   return quantised;
 }

@@ -1,6 +1,5 @@
 #include <cmath>
 #include <cstring>
-#include <set>
 
 #include "models/network.h"
 #include "support/formats/tensor_file.h"
@@ -28,61 +27,6 @@ TEST(Network, APredictionDoesNotDependOnTheBatch) {
         ASSERT_EQ(bytes_of(predict(model, {&positions[i], 1}, make)),
                   bytes_of(std::span(&together[i], 1)));
       }
-    }
-  }
-}
-
-std::vector<Model> models_of_all_kinds() {
-  std::vector<Model> models = {require_pretrained_model({})};
-  for (int pits = 1; pits <= kMaxPits; ++pits) {
-    const auto value = pits % 2 == 0 ? ValueKind::kMargin : ValueKind::kOutcome;
-    models.push_back(noisy_model(game_of("kalah", pits, 13 - pits), {16 * pits, pits % 3, value}));
-  }
-  return models;
-}
-
-TEST(IntegerNetwork, GivesTheSameBitsOnEveryInstructionSet) {
-  for (const Model& model : models_of_all_kinds()) {
-    const std::vector<Position> positions = random_positions(model.game, 203);
-    const std::vector<Prediction> expected = predict(model, positions, integer_network);
-    std::set<std::string> used;
-    on_each_instruction_set([&] {
-      used.insert(integer_instruction_set());
-      EXPECT_TRUE(bytes_of(predict(model, positions, integer_network)) == bytes_of(expected))
-          << integer_instruction_set();
-    });
-#ifdef __x86_64__
-    EXPECT_GE(used.size(), 2);
-#endif
-  }
-}
-
-TEST(IntegerNetwork, IsCloseToTheFloatOneInEveryPosition) {
-  for (const Model& model : models_of_all_kinds()) {
-    const std::vector<Position> positions = random_positions(model.game, 3000);
-    const std::vector<Prediction> exact = predict(model, positions);
-    const std::vector<Prediction> rough = predict(model, positions, integer_network);
-    double size = 0;
-    double error = 0;
-    double worst = 0;
-    for (size_t i = 0; i < positions.size(); ++i) {
-      size += std::abs(exact[i].value) + std::abs(exact[i].logits[0]);
-      const double here = std::abs(rough[i].value - exact[i].value) +
-                          std::abs(rough[i].logits[0] - exact[i].logits[0]);
-      error += here;
-      worst = std::max(worst, here);
-    }
-    EXPECT_LT(error, 0.04 * size) << to_string(model.game);
-    EXPECT_LT(worst, 0.6 * size / double(positions.size())) << to_string(model.game);
-  }
-}
-
-TEST(IntegerNetwork, GivesFiniteNumbersForAnyFiniteWeights) {
-  for (const float weight : {0.0F, 1e-30F, 3e38F}) {
-    Model model = noisy_model({}, {32, 2});
-    std::fill(model.weights.begin(), model.weights.end(), weight);
-    for (const Prediction& prediction : predict(model, random_positions({}, 20), integer_network)) {
-      ASSERT_TRUE(std::isfinite(prediction.value + prediction.logits[3]));
     }
   }
 }

@@ -68,10 +68,9 @@ tool shellcheck -x run .ci/run docs/example-bot.sh tests/tools/*.sh
 web_tests=$!
 
 # clang-tidy takes whatever time the next steps leave.
-# It needs a compile command for each file, and without the one option that only GCC has.
+# It needs a compile command for each file.
 rm -rf "$build/tidy"
 configure "$build/tidy" -DKALAHA_UNITY=OFF ${python:+-DKALAHA_PYTHON=ON "-DPython_EXECUTABLE=$python"}
-sed -i.gcc 's/ -fno-tree-coalesce-vars//' "$build/tidy/compile_commands.json"
 tidy=(nice -n 19 "${tools:+$tools/bin/}clang-tidy" -p "$build/tidy" --quiet --extra-arg=-Wno-unknown-warning-option)
 unchecked='^$'
 if [[ -n $prefix ]]; then

@@ -18,7 +18,7 @@ class TorchEvaluator : public Network {
     if (positions.empty()) return;
     at::internal::lazy_init_num_threads();
     const torch::NoGradGuard no_gradients;
-    const Tensor outputs = network_.forward(weights_, positions).cpu();
+    const Tensor outputs = network_.forward(weights_, positions).contiguous().cpu();
     const float* output = outputs.data_ptr<float>();
     for (size_t i = 0; i < positions.size(); ++i, output += rules().pits() + 1) {
       predictions[i] = prediction_of(output, rules().pits());

@@ -62,53 +62,92 @@ struct SumRows : torch::autograd::Function<SumRows> {
   }
 };
 
-/// relu(a) * b, where [a, b] = products + bias.
+/// addend + inputs * weights.
+struct AddProduct : torch::autograd::Function<AddProduct> {
+  static Tensor forward(AutogradContext* context, const Tensor& addend, const Tensor& inputs,
+                        const Tensor& weights) {
+    context->save_for_backward({inputs, weights});
+    Tensor sums = torch::empty({inputs.size(0), weights.size(1)});
+    small_product(matrix_of(addend), matrix_of(inputs), matrix_of(weights), matrix_of(sums));
+    return sums;
+  }
+
+  static Tensors backward(AutogradContext* context, const Tensors& gradients) {
+    const Tensors saved = context->get_saved_variables();
+    const Tensor by_sums = gradients[0].contiguous();
+    const auto product = [](const Matrix& a, const Matrix& b) {
+      Tensor result = torch::empty({a.rows, b.columns});
+      small_product({}, a, b, matrix_of(result));
+      return result;
+    };
+    return {by_sums,
+            saved[0].requires_grad() ? product(matrix_of(by_sums), matrix_of(saved[1]).transposed())
+                                     : Tensor(),
+            product(matrix_of(saved[0]).transposed(), matrix_of(by_sums))};
+  }
+};
+
+/// relu(a) * b, where [a, b] = inputs * weights + bias.
 struct Gate : torch::autograd::Function<Gate> {
-  static void forward_row(const float* __restrict in, const float* __restrict bias,
-                          float* __restrict out, int64_t width) {
-    for (int64_t i = 0; i < width; ++i) {
-      out[i] = std::max(in[i] + bias[i], 0.0F) * (in[width + i] + bias[width + i]);
-    }
+  /// Rows that go through all the steps together, while they are in a near cache.
+  static constexpr int64_t kRows = 128;
+
+  static void forward_row(const float* __restrict halves, float* __restrict gated, int64_t width) {
+    for (int64_t i = 0; i < width; ++i) gated[i] = std::max(halves[i], 0.0F) * halves[width + i];
   }
 
-  static void backward_row(const float* __restrict in, const float* __restrict bias,
-                           const float* __restrict by_out, float* __restrict by_in,
-                           float* __restrict by_bias, int64_t width) {
+  static void backward_row(const float* __restrict halves, const float* __restrict by_gated,
+                           float* __restrict by_halves, float* __restrict by_bias, int64_t width) {
     for (int64_t i = 0; i < width; ++i) {
-      const float gradient = by_out[i];
-      const float passed = in[i] + bias[i] > 0 ? gradient : 0;
-      by_in[i] = passed * (in[width + i] + bias[width + i]);
-      by_in[width + i] = passed * (in[i] + bias[i]);
+      const float gradient = by_gated[i];
+      const float passed = halves[i] > 0 ? gradient : 0;
+      by_halves[i] = passed * halves[width + i];
+      by_halves[width + i] = passed * halves[i];
     }
-    for (int64_t i = 0; i < 2 * width; ++i) by_bias[i] += by_in[i];
+    for (int64_t i = 0; i < 2 * width; ++i) by_bias[i] += by_halves[i];
   }
 
-  static Tensor forward(AutogradContext* context, const Tensor& products, const Tensor& bias) {
-    context->save_for_backward({products, bias});
-    const int64_t rows = products.size(0);
-    const int64_t width = products.size(1) / 2;
+  static Tensor forward(AutogradContext* context, const Tensor& inputs, const Tensor& weights,
+                        const Tensor& bias) {
+    const int64_t rows = inputs.size(0);
+    const int64_t width = weights.size(1) / 2;
+    const Tensor halves = torch::empty({rows, 2 * width});
     Tensor gated = torch::empty({rows, width});
-    const std::array data = {products.data_ptr<float>(), bias.data_ptr<float>(),
-                             gated.data_ptr<float>()};
-    for (int64_t at = 0; at < rows * width; at += width) {
-      forward_row(data[0] + 2 * at, data[1], data[2] + at, width);
+    context->save_for_backward({inputs, weights, halves});
+    const Matrix out = matrix_of(gated);
+    for (int64_t top = 0; top < rows; top += kRows) {
+      const int64_t count = std::min(kRows, rows - top);
+      const Matrix some = matrix_of(halves).some_rows(top, count);
+      small_product({bias.data_ptr<float>(), count, 2 * width, 0},
+                    matrix_of(inputs).some_rows(top, count), matrix_of(weights), some);
+      for (int64_t i = 0; i < count; ++i) forward_row(some.row(i), out.row(top + i), width);
     }
     return gated;
   }
 
   static Tensors backward(AutogradContext* context, const Tensors& gradients) {
     const Tensors saved = context->get_saved_variables();
-    const Tensor by_gated = gradients[0].contiguous();
-    const Tensor by_products = torch::empty_like(saved[0]);
-    const Tensor by_bias = torch::zeros_like(saved[1]);
-    const int64_t width = by_gated.size(1);
-    const std::array data = {saved[0].data_ptr<float>(), saved[1].data_ptr<float>(),
-                             by_gated.data_ptr<float>(), by_products.data_ptr<float>(),
-                             by_bias.data_ptr<float>()};
-    for (int64_t at = 0, end = by_gated.numel(); at < end; at += width) {
-      backward_row(data[0] + 2 * at, data[1], data[2] + at, data[3] + 2 * at, data[4], width);
+    const Tensor given = gradients[0].contiguous();
+    const Matrix by_gated = matrix_of(given);
+    const Matrix halves = matrix_of(saved[2]);
+    const Tensor scratch = torch::empty({kRows, halves.columns});
+    Tensors results = {torch::empty_like(saved[0]), torch::empty_like(saved[1]),
+                       torch::zeros({1, halves.columns})};
+    const Matrix by_weights = matrix_of(results[1]);
+    float* const by_bias = results[2].data_ptr<float>();
+    for (int64_t top = 0; top < halves.rows; top += kRows) {
+      const int64_t count = std::min(kRows, halves.rows - top);
+      const Matrix by_halves = matrix_of(scratch).some_rows(0, count);
+      for (int64_t i = 0; i < count; ++i) {
+        backward_row(halves.row(top + i), by_gated.row(top + i), by_halves.row(i), by_bias,
+                     by_gated.columns);
+      }
+      small_product({}, by_halves, matrix_of(saved[1]).transposed(),
+                    matrix_of(results[0]).some_rows(top, count));
+      small_product(top == 0 ? Matrix() : by_weights,
+                    matrix_of(saved[0]).some_rows(top, count).transposed(), by_halves, by_weights);
     }
-    return {by_products, by_bias};
+    return results;
   }
 };
 
@@ -118,8 +157,12 @@ Tensor fused_sum_rows(const Tensor& table, const Tensor& rows) {
   return SumRows::apply(table, rows);
 }
 
-Tensor fused_gate(const Tensor& products, const Tensor& bias) {
-  return Gate::apply(products, bias);
+Tensor fused_add_product(const Tensor& addend, const Tensor& inputs, const Tensor& weights) {
+  return AddProduct::apply(addend.expand({inputs.size(0), -1}), inputs, weights);
+}
+
+Tensor fused_gate(const Tensor& inputs, const Tensor& weights, const Tensor& bias) {
+  return Gate::apply(inputs, weights, bias);
 }
 
 }  // namespace kalaha

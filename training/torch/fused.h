@@ -1,5 +1,5 @@
-// On a CPU, a network this small spends more time between its matrix products than in them. These
-// two operations each do in one pass what takes LibTorch's own several.
+// On a CPU, a network this small spends more time around LibTorch's matrix products than in them.
+// These operations do the same in fewer passes, and take part in its autograd as its own do.
 #pragma once
 
 #include "training/torch/tensor.h"
@@ -8,7 +8,9 @@ namespace kalaha {
 
 /// `embedding(table, rows).sum(1)`.
 Tensor fused_sum_rows(const Tensor& table, const Tensor& rows);
-/// `relu(a) * b`, where `[a, b] = products + bias`.
-Tensor fused_gate(const Tensor& products, const Tensor& bias);
+/// `addmm(addend, inputs, weights)`, where the weights have a multiple of kColumnStep columns.
+Tensor fused_add_product(const Tensor& addend, const Tensor& inputs, const Tensor& weights);
+/// `relu(a) * b`, where `[a, b] = addmm(bias, inputs, weights)`.
+Tensor fused_gate(const Tensor& inputs, const Tensor& weights, const Tensor& bias);
 
 }  // namespace kalaha

@@ -10,16 +10,32 @@ TorchNetwork::TorchNetwork(const Game& game, const NetworkShape& shape, torch::D
 
 Tensor TorchNetwork::forward(const Weights<Tensor>& weights,
                              std::span<const Position> positions) const {
+  const int64_t outputs = weights.head.size(1);
+  const auto padded = [&](const Tensor& matrix) {
+    return torch::constant_pad_nd(matrix, {0, kColumnStep - outputs});
+  };
+  const Tensor head = padded(weights.head);
+  Tensor result = padded(weights.head_bias);
   Tensor hidden = embed(weights, positions);
   for (const auto& block : weights.blocks) {
-    hidden = torch::addmm(hidden, gate(hidden.mm(block.in), block.bias), block.out);
+    const Tensor gated = gate(hidden, block.in, block.bias);
+    if (&block != &weights.blocks.back()) {
+      hidden = add_product(hidden, gated, block.out);
+    } else {  // Only the head reads what it adds, and the product of the two matrices is narrow.
+      result = add_product(result, gated, block.out.mm(head));
+    }
   }
-  return torch::addmm(weights.head_bias, hidden, weights.head);
+  return add_product(result, hidden, head).narrow(1, 0, outputs);
 }
 
-Tensor TorchNetwork::gate(const Tensor& products, const Tensor& bias) const {
-  if (fused_) return fused_gate(products, bias);
-  const Tensors halves = (products + bias).chunk(2, 1);
+Tensor TorchNetwork::add_product(const Tensor& addend, const Tensor& inputs,
+                                 const Tensor& matrix) const {
+  return fused_ ? fused_add_product(addend, inputs, matrix) : torch::addmm(addend, inputs, matrix);
+}
+
+Tensor TorchNetwork::gate(const Tensor& inputs, const Tensor& matrix, const Tensor& bias) const {
+  if (fused_) return fused_gate(inputs, matrix, bias);
+  const Tensors halves = torch::addmm(bias, inputs, matrix).chunk(2, 1);
   return halves[0].relu() * halves[1];
 }
 
@@ -30,7 +46,7 @@ Tensor TorchNetwork::embed(const Weights<Tensor>& weights,
   encoder_.write_inputs(positions, rows.data_ptr<int32_t>(), factors.data_ptr<float>());
   const Tensor sums = fused_ ? fused_sum_rows(weights.table, rows)
                              : torch::embedding(weights.table, rows.to(device_)).sum(1);
-  return sums.addmm_(factors.to(device_), weights.slope);
+  return add_product(sums, factors.to(device_), weights.slope);
 }
 
 Tensors TorchNetwork::split(const Tensor& flat) const {

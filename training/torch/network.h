@@ -20,7 +20,8 @@ class TorchNetwork {
 
  private:
   Tensor embed(const Weights<Tensor>& weights, std::span<const Position> positions) const;
-  Tensor gate(const Tensor& products, const Tensor& bias) const;
+  Tensor add_product(const Tensor& addend, const Tensor& inputs, const Tensor& matrix) const;
+  Tensor gate(const Tensor& inputs, const Tensor& matrix, const Tensor& bias) const;
 
   Encoder encoder_;
   std::vector<Parameter> layout_;

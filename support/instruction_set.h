@@ -1,0 +1,31 @@
+// Which of the processor's instructions the vector code uses.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kalaha {
+
+/// In the environment, it names the newest set that may be used.
+constexpr const char* kInstructionsVariable = "KALAHA_INSTRUCTIONS";
+
+struct InstructionSet {
+  std::string name;
+  bool has_dot_product;  ///< One instruction sums the products of four pairs of bytes.
+};
+
+/// The best that this processor has, within the limit. Whatever dispatches through Highway asks
+/// first, since that is what applies the limit. Throws InputError if the variable names no set.
+InstructionSet instruction_set();
+
+/// Those that this processor has, whatever the limit, the oldest first.
+std::vector<std::string> usable_instruction_sets();
+
+/// In place of the variable, for what is made from now on. Empty lifts the limit.
+void hold_to_instruction_set(std::string_view name);
+
+/// Whether the code that does not dispatch was compiled for a newer set than the limit.
+bool is_compiled_beyond_limit();
+
+}  // namespace kalaha

@@ -1,0 +1,105 @@
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "models/inference/quantise.h"
+#include "support/instruction_set.h"
+#include "tests/helpers.h"
+
+namespace kalaha {
+namespace {
+
+std::vector<Prediction> predict(const Network& network, std::span<const Position> positions) {
+  std::vector<Prediction> predictions(positions.size());
+  network.evaluate(positions, predictions);
+  return predictions;
+}
+
+std::vector<Model> models_of_all_kinds() {
+  std::vector<Model> models = {require_pretrained_model({}), noisy_model({}, {272, 2})};
+  for (int pits = 1; pits <= kMaxPits; ++pits) {
+    const auto value = pits % 2 == 0 ? ValueKind::kMargin : ValueKind::kOutcome;
+    models.push_back(noisy_model(game_of("kalah", pits, 13 - pits), {16 * pits, pits % 3, value}));
+  }
+  return models;
+}
+
+/// In batches of every size that has code of its own.
+void expect_the_plain_bits(const Model& model, const std::vector<Position>& positions) {
+  const std::vector<Prediction> expected = predict(*plain_integer_network(model), positions);
+  on_each_instruction_set([&] {
+    const auto network = integer_network(model);
+    std::vector<Prediction> found;
+    for (size_t size = 1; found.size() < positions.size(); ++size) {
+      const auto rest = std::span(positions).subspan(found.size());
+      for (const Prediction& one : predict(*network, rest.first(std::min(size, rest.size()))))
+        found.push_back(one);
+    }
+    EXPECT_TRUE(bytes_of(found) == bytes_of(expected))
+        << to_string(model.game) << ", width " << model.shape.width;
+  });
+}
+
+TEST(IntegerNetwork, GivesThePlainOnesBitsOnEveryInstructionSet) {
+  for (const Model& model : models_of_all_kinds())
+    expect_the_plain_bits(model, random_positions(model.game, 203));
+  RecordProperty("sets", fmt::format("{}", fmt::join(usable_instruction_sets(), " ")));
+}
+
+TEST(IntegerNetwork, DoesSoInPositionsWithMoreStonesThanItsGame) {
+  expect_the_plain_bits(noisy_model(game_of("kalaha", 6, 1), {32, 1}),
+                        random_positions(game_of("kalaha", 6, 12), 300));
+}
+
+// Activations that are parallel to the weights make the largest sums there can be.
+TEST(IntegerNetwork, DoesSoWhereSumsAreAtTheirLimit) {
+  for (const int width : {16, 128, 256}) {
+    for (const int spacing : {1, 4, 16, width}) {
+      for (const float sign : {1.0F, -1.0F}) {
+        Model model = noisy_model({}, {width, 2});
+        for (const Parameter& part : parameters_of(model.game, model.shape)) {
+          const bool is_embedding = part.name.starts_with("embedding");
+          for (size_t i = 0; i < part.size(); ++i) {
+            const size_t input = is_embedding ? i % part.columns : i / part.columns;
+            model.weights[part.offset + i] = input % spacing >= 2 ? 0 : is_embedding ? 0.001F * sign : 0.01F;
+          }
+        }
+        const std::vector<Position> positions = random_positions({}, 10);
+        expect_the_plain_bits(model, positions);
+        EXPECT_NE(predict(*integer_network(model), positions)[0].value, 0);
+      }
+    }
+  }
+}
+
+TEST(IntegerNetwork, IsCloseToTheFloatOneInEveryPosition) {
+  for (const Model& model : models_of_all_kinds()) {
+    const std::vector<Position> positions = random_positions(model.game, 3000);
+    const std::vector<Prediction> exact = predict(*float_network(model), positions);
+    const std::vector<Prediction> rough = predict(*integer_network(model), positions);
+    double size = 0;
+    double error = 0;
+    double worst = 0;
+    for (size_t i = 0; i < positions.size(); ++i) {
+      size += std::abs(exact[i].value) + std::abs(exact[i].logits[0]);
+      const double here = std::abs(rough[i].value - exact[i].value) +
+                          std::abs(rough[i].logits[0] - exact[i].logits[0]);
+      error += here;
+      worst = std::max(worst, here);
+    }
+    EXPECT_LT(error, 0.04 * size) << to_string(model.game);
+    EXPECT_LT(worst, 0.6 * size / double(positions.size())) << to_string(model.game);
+  }
+}
+
+TEST(IntegerNetwork, GivesFiniteNumbersForAnyFiniteWeights) {
+  for (const float weight : {0.0F, 1e-30F, 3e38F}) {
+    Model model = noisy_model({}, {32, 2});
+    std::fill(model.weights.begin(), model.weights.end(), weight);
+    for (const Prediction& prediction : predict(*integer_network(model), random_positions({}, 20)))
+      ASSERT_TRUE(std::isfinite(prediction.value + prediction.logits[3]));
+  }
+}
+
+}  // namespace
+}  // namespace kalaha
