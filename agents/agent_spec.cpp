@@ -7,6 +7,7 @@
 #include "agents/network_agent.h"
 #include "agents/search/searches.h"
 #include "support/child_process.h"
+#include "support/machine.h"
 #include "support/numbers.h"
 #include "support/text.h"
 
@@ -32,7 +33,7 @@ Names keys_of(AgentKind kind) {
     case AgentKind::kPretrained:
     case AgentKind::kModel:
       return {"sims",    "time",    "level", "search",    "c_puct", "c_visit",
-              "c_scale", "without", "table", "precision", "name"};
+              "c_scale", "without", "table", "threads", "precision", "name"};
     default:
       return {"name"};
   }
@@ -72,6 +73,9 @@ void set_key(AgentSpec& spec, const std::string& key, std::string_view value) {
     spec.search.without = parse_departures(value);
   } else if (key == "table") {
     spec.table_stones = parse_int(value, 0, kMaxStones);
+  } else if (key == "threads") {
+    spec.threads = parse_threads(value);
+    if (spec.threads == 0) spec.threads = available_threads();
   } else if (key == "precision") {
     spec.in_floats = parse_choice(value, {"integer", "float"}) == 1;
   } else if (key == "args") {
@@ -97,6 +101,8 @@ void check_keys_fit(const AgentSpec& spec, const std::set<std::string>& given) {
     if (given.contains(key) && spec.search.name != search)
       throw InputError("{} is a setting of search={}", key, search);
   }
+  if (given.contains("threads") && !given.contains("time"))
+    throw InputError("threads is for play against the clock; give time too");
   if (given.contains("time") && (spec.search.name != "tuned" || given.contains("without"))) {
     throw InputError("with time a network uses alpha-beta; give sims to choose its search");
   }

@@ -37,6 +37,7 @@ struct AgentSpec {
   SearchSettings search;  ///< For a network. Its simulations come from `budget` or `level`.
   int level = 0;          ///< 0 for none.
   int table_stones = 0;   ///< 0 for no table.
+  int threads = 1;        ///< For a network with a time.
   bool in_floats = false;
 };
 

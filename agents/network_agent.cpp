@@ -14,12 +14,12 @@ constexpr size_t kFewestTrees = 4;
 
 class NetworkAgent : public Agent {
  public:
-  NetworkAgent(const SearchParts& parts, double seconds)
+  NetworkAgent(const SearchParts& parts, double seconds, int threads)
       : network_(parts.network),
         table_(parts.table),
         is_timed_(seconds > 0),
         trees_(std::max(kFewestTrees, kForestBytes / tree_bytes(parts.settings))),
-        search_(is_timed_ ? make_alpha_beta(parts, seconds) : make_search(parts)) {}
+        search_(is_timed_ ? make_alpha_beta(parts, seconds, threads) : make_search(parts)) {}
 
   void choose(std::span<Turn> turns) override {
     std::vector<Turn*> open;
@@ -136,9 +136,9 @@ class NetworkAgent : public Agent {
 
 }  // namespace
 
-Player network_player(std::string name, const SearchParts& parts, double seconds) {
+Player network_player(std::string name, const SearchParts& parts, double seconds, int threads) {
   return {std::move(name), seconds == 0,
-          [=] { return std::make_unique<NetworkAgent>(parts, seconds); }, parts.table,
+          [=] { return std::make_unique<NetworkAgent>(parts, seconds, threads); }, parts.table,
           parts.network->value_kind() == ValueKind::kMargin};
 }
 

@@ -60,6 +60,15 @@ std::vector<Player> PlayerFactory::prepare(const std::vector<AgentSpec>& specs) 
   return players;
 }
 
+Player PlayerFactory::prepare_to_play(const AgentSpec& spec) {
+  const int stones = std::min(spec.table_stones, game_.total_stones());
+  if (stones == 0 || spec.budget.seconds == 0) return prepare(spec);
+  check(spec);
+  PlayerFactory hurried(game_, resources_);
+  hurried.tables_[stones] = std::make_shared<EndgameTable>(game_.rules, stones, resources_.source);
+  return hurried.prepare(spec);
+}
+
 Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec, Budget budget) {
   const Rules rules = game_.rules;
   switch (spec.kind) {
@@ -99,7 +108,7 @@ Player PlayerFactory::prepare_network(const AgentSpec& spec, Budget budget) {
   SearchParts parts = {spec.in_floats ? float_network(model) : integer_network(model), spec.search,
                        table};
   parts.settings.simulations = budget.work;
-  return network_player(spec.label, parts, budget.seconds);
+  return network_player(spec.label, parts, budget.seconds, spec.threads);
 }
 
 }  // namespace kalaha

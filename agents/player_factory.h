@@ -19,6 +19,9 @@ class PlayerFactory {
   /// So do these, which may also build an endgame table.
   Player prepare(const AgentSpec& spec);
   std::vector<Player> prepare(const std::vector<AgentSpec>& specs);
+  /// For someone who is waiting for a move, where `prepare` is for measuring. An agent with a time
+  /// does not wait for its table to be built, and uses as much of it as there is.
+  Player prepare_to_play(const AgentSpec& spec);
 
  private:
   Player prepare_network(const AgentSpec& spec, Budget budget);

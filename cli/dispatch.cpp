@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "cli/commands/commands.h"
 #include "cli/commands/completion.h"
 #include "cli/console.h"
 #include "cli/failure.h"
 #include "cli/signals.h"
+#include "support/instruction_set.h"
 #include "support/machine.h"
 #include "support/stop.h"
 #include "support/text.h"
@@ -101,6 +103,7 @@ int run_command(std::vector<std::string> words, Backends backends) {
   Arguments arguments(command.name, command.summary, command.examples,
                       {words.begin() + 1, words.end()});
   Invocation call(arguments, backends);
+  instruction_set();  // So that a wrong limit is refused before any work.
   const int status = command.run(call);
   call.conclude();
   return status;
@@ -113,6 +116,22 @@ Path trainer_path() {
   return path_exists(beside) ? beside : folder / KALAHA_HELPER_FOLDER / "kalaha-train";
 }
 
+/// LibTorch and each library under it have a variable of their own for the newest instructions.
+void pass_limit_to_libtorch() {
+  if (!has_instruction_limit()) return;
+  constexpr std::array kVariables = {"ATEN_CPU_CAPABILITY", "MKL_ENABLE_INSTRUCTIONS",
+                                     "ONEDNN_MAX_CPU_ISA", "OPENBLAS_CORETYPE"};
+  const std::map<std::string, std::array<const char*, 4>> spellings = {
+      {"sse2", {"default", "SSE4_2", "SSE41", "Prescott"}},
+      {"sse4", {"default", "SSE4_2", "SSE41", "Nehalem"}},
+      {"avx2", {"avx2", "AVX2", "AVX2", "Haswell"}},
+      {"avx-vnni", {"avx2", "AVX2_E1", "AVX2_VNNI", "Haswell"}},
+      {"avx512", {"avx512", "AVX512", "AVX512_CORE", "SkylakeX"}}};
+  const auto found = spellings.find(instruction_set().name);
+  for (size_t i = 0; i < kVariables.size() && found != spellings.end(); ++i)
+    setenv(kVariables[i], found->second[i], 1);
+}
+
 [[noreturn]] void hand_over(char** argv) {
   if (!trainer_is_installed())
     throw RunError("this build cannot train: it was made without LibTorch");
@@ -121,6 +140,7 @@ Path trainer_path() {
   // The libraries under LibTorch size their thread pools as they load. The thread budget is ours.
   for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"})
     setenv(name, "1", 1);
+  pass_limit_to_libtorch();
   execv(trainer_path().c_str(), argv);
   const std::string reason = system_reason();
   throw RunError("cannot start {}: {}", show(trainer_path()), reason);

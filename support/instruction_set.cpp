@@ -94,6 +94,8 @@ void hold_to_instruction_set(std::string_view name) {
   index = hold_to(name);
 }
 
+bool has_instruction_limit() { return instruction_set().name != usable_instruction_sets().back(); }
+
 bool is_compiled_beyond_limit() {
 #if defined(__AVX512F__)
   constexpr int64_t kCompiled = HWY_AVX3;

@@ -25,6 +25,8 @@ std::vector<std::string> usable_instruction_sets();
 /// In place of the variable, for what is made from now on. Empty lifts the limit.
 void hold_to_instruction_set(std::string_view name);
 
+/// Whether a limit keeps any of this processor's sets from being used.
+bool has_instruction_limit();
 /// Whether the code that does not dispatch was compiled for a newer set than the limit.
 bool is_compiled_beyond_limit();
 

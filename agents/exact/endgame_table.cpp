@@ -28,16 +28,57 @@ std::span<const Side> tile_edge(const std::vector<Side>& sides, size_t tile) {
   return std::span(sides).subspan(first, std::min(kTileEdge, sides.size() - first));
 }
 
+class StopFlag : public Supervisor {
+ public:
+  explicit StopFlag(const std::atomic<bool>& flag) : flag_(flag) {}
+  bool wants_stop() override { return flag_; }
+
+ private:
+  const std::atomic<bool>& flag_;
+};
+
 }  // namespace
 
 EndgameTable::EndgameTable(const Rules& rules, int stones, ThreadPool& pool,
                            const TableSource& source)
     : rules_(rules), index_(rules.pits()), stones_(stones), shares_(checked_size(rules, stones)) {
-  TableCache cache(rules, source.cache, source.warn);
-  for (int in_play = 1; in_play <= stones; ++in_play) {
+  complete(pool, source);
+}
+
+EndgameTable::EndgameTable(const Rules& rules, int stones, const TableSource& source)
+    : rules_(rules), index_(rules.pits()), stones_(stones), shares_(checked_size(rules, stones)) {
+  const TableCache cache(rules, source.cache, source.warn);
+  ThreadPool alone(1);
+  for (int in_play = 1; in_play <= stones; ready_ = in_play++) {
+    if (level(in_play).size() < kSmallestCachedLevel) {
+      build_level(in_play, alone);
+    } else if (!cache.load(in_play, level(in_play))) {
+      break;
+    }
+  }
+  if (ready_ == stones) return;
+  builder_ = std::thread([this, folder = source.cache] {
+    StopFlag flag(is_ending_);
+    const SupervisorScope supervised(&flag);
+    try {
+      ThreadPool pool(1);
+      complete(pool, {folder});
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): play goes on with less.
+    }
+  });
+}
+
+EndgameTable::~EndgameTable() {
+  is_ending_ = true;
+  if (builder_.joinable()) builder_.join();
+}
+
+void EndgameTable::complete(ThreadPool& pool, const TableSource& source) {
+  TableCache cache(rules_, source.cache, source.warn);
+  for (int in_play = ready_ + 1; in_play <= stones_; ready_ = in_play++) {
     const auto report = [&](const char* work) {
       source.progress(fmt::format("{} the endgame table: {} of {} stones, {:.0f}% done", work,
-                                  in_play, stones,
+                                  in_play, stones_,
                                   100.0 * double(index_.count_below(in_play)) / double(bytes())));
     };
     const auto build = [&] {

@@ -1,7 +1,9 @@
 // The exact value of every position with few stones in play, a byte each.
 #pragma once
 
+#include <atomic>
 #include <span>
+#include <thread>
 
 #include "env/position_index.h"
 #include "support/files.h"
@@ -22,12 +24,20 @@ class EndgameTable {
  public:
   /// Loads what the cache holds of the table for up to `stones` in play, and builds the rest.
   EndgameTable(const Rules& rules, int stones, ThreadPool& pool, const TableSource& source);
+  /// Loads as much, but leaves the rest to a thread of its own, which works in silence and ends
+  /// with the table. Meanwhile `covers` is true of more and more positions.
+  EndgameTable(const Rules& rules, int stones, const TableSource& source);
+  EndgameTable(const EndgameTable&) = delete;
+  EndgameTable& operator=(const EndgameTable&) = delete;
+  ~EndgameTable();
 
   const Rules& rules() const { return rules_; }
   const PositionIndex& index() const { return index_; }
   int stones() const { return stones_; }
   uint64_t bytes() const { return shares_.size(); }
-  bool covers(Position position) const { return position.stones_in_play() <= stones_; }
+  bool covers(Position position) const { 
+    return position.stones_in_play() <= ready_.load(std::memory_order_acquire);
+  }
 
   /// The mover's lead in the stones still to be won, under perfect play.
   int lead(Position position) const { return lead(index_.of(position), position.stones_in_play()); }
@@ -40,6 +50,7 @@ class EndgameTable {
   int best_move(Position position) const;
 
  private:
+  void complete(ThreadPool& pool, const TableSource& source);
   std::span<char> level(int stones);
   void build_level(int stones, ThreadPool& pool);
   void build_tile(std::span<const Side> first, std::span<const Side> second);
@@ -49,6 +60,9 @@ class EndgameTable {
   PositionIndex index_;
   int stones_;
   ZeroedArray<uint8_t> shares_;  ///< How many of the stones in play the mover gets.
+  std::atomic<int> ready_ = 0;   ///< The levels up to this are whole.
+  std::atomic<bool> is_ending_ = false;
+  std::thread builder_;
 };
 
 }  // namespace kalaha

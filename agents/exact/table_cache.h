@@ -19,11 +19,12 @@ class TableCache {
   /// saves the result. Waits for another process that is building the same table. Trouble with the
   /// cache is only ever a warning.
   void load_or_build(int stones, std::span<char> level, const std::function<void()>& build);
+  /// Only the first of those. If it returns false, `level` may hold anything.
+  bool load(int stones, std::span<char> level) const;
 
  private:
   Path file(int stones) const;
   std::string header(int stones, std::span<const char> level) const;
-  bool load(int stones, std::span<char> level) const;
   Descriptor wait_for_lock() const;
   /// Runs `write`; after its first failure the cache is only read.
   void try_writing(const std::function<void()>& write);

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "agents/search/position_memory.h"
 #include "agents/search/shortcuts.h"
 #include "support/stop.h"
-#include "support/zeroed_array.h"
+#include "support/thread_pool.h"
 
 namespace kalaha {
 namespace {
 
+/// Values are whole numbers of these parts of a stone.
+constexpr int kStone = 16;
 constexpr int kInfinity = 20'000;
 /// The depth that a move uses up, and one that earns another, and the depth of a proven bound.
 constexpr int kMove = 4;
@@ -22,9 +25,11 @@ constexpr float kLargestReduction = 100;
 constexpr int kDoubt = 16;
 constexpr int kDoubtPerDepth = 3;
 constexpr int kFirstReach = 4;
+/// From this depth, a thread leaves for last the moves that another is searching.
+constexpr int kSharedDepth = 2 * kMove;
 
 /// Room for the positions of several moves, from 2 MB to 128 MB.
-size_t entries_for(double seconds) {
+size_t slots_for(double seconds) {
   return std::bit_ceil(static_cast<size_t>(std::clamp(seconds * 2e7, 0x1p16, 0x1p22)));
 }
 
@@ -45,90 +50,69 @@ struct MoveOrder {
   int count = 0;
 };
 
-class AlphaBeta final : public Search {
- public:
-  AlphaBeta(const SearchParts& parts, double seconds)
-      : network_(parts.network),
-        table_(parts.table),
-        seconds_(seconds),
-        entries_(entries_for(seconds)) {}
-
-  void search(std::span<const Root> roots, std::span<SearchResult> results) override {
-    lines_.clear();
-    for (size_t i = 0; i < roots.size(); ++i) {
-      lines_.emplace_back();
-      results[i] = deepen(roots[i].position, roots[i].every_move);
-    }
-  }
-
-  std::vector<int> line(int root, int move) const override {
-    return lines_[root].empty() || lines_[root][0] != move ? std::vector{move} : lines_[root];
-  }
-
- private:
-  /// Values are whole numbers of these parts of a stone.
-  static constexpr int kStone = 16;
-
-  struct Entry {
-    Position key;
-    std::array<uint8_t, kMaxPits> reductions;  ///< Depth that each move loses for its logit.
-    int8_t best_move;
-    int16_t predicted;
-    int16_t low;
-    int16_t high;
-    uint8_t low_depth;
-    uint8_t high_depth;
-  };
-  static_assert(sizeof(Entry) == 32);
-
-  SearchResult deepen(Position root, bool every_move);
-  size_t slot_of(Position key) const { return key.hash() & (entries_.size() - 1); }
-  Entry& entry_for(Position position);
-  std::vector<int> line_from(Position position, int move) const;
-  void search_root(Position root, int depth, bool every_move, SearchResult& result);
-  int value_of_move(Position position, int pit, int depth, int alpha, int beta);
-  int value_of_position(Position position, int depth, int alpha, int beta);
-  int best_of_moves(Position position, Entry& entry, int depth, int alpha, int beta);
-
-  std::shared_ptr<const Network> network_;
-  std::shared_ptr<const EndgameTable> table_;
-  double seconds_;
-  ZeroedArray<Entry> entries_;
-  std::vector<std::vector<int>> lines_;
-  uint64_t nodes_ = 0;
-  uint64_t guesses_ = 0;  ///< Times that a value was not exact. A search that adds none is a proof.
+/// What the threads of one search share.
+struct Common {
+  std::shared_ptr<const Network> network;
+  std::shared_ptr<const EndgameTable> table;
+  PositionMemory memory;
+  std::unique_ptr<BusyPositions> busy;  ///< Null for one thread.
+  std::atomic<bool> is_done = false;
 };
 
-/// Follows the best moves for as long as the positions have entries.
-std::vector<int> AlphaBeta::line_from(Position position, int move) const {
-  const ValueKind kind = network_->value_kind();
-  std::vector<int> pits;
-  while (true) {
-    position = extend_line(network_->rules(), position, move, pits);
-    const Position key = seen_by_network(kind, position);
-    const Entry& entry = entries_[slot_of(key)];
-    if (position.is_over() || entry.key != key) return pits;
-    move = int{entry.best_move};
-  }
-}
+/// One thread's search of one root. Each goes through the same passes, and they meet in the memory.
+class Deepening {
+ public:
+  Deepening(Common& common, const Root& root)
+      : common_(common),
+        rules_(common.network->rules()),
+        kind_(common.network->value_kind()),
+        root_(root) {}
 
-SearchResult AlphaBeta::deepen(Position root, bool every_move) {
-  const Deadline deadline(seconds_);
-  SearchResult result = {};
-  result.move = int{entry_for(root).best_move};
-  const auto pass = [&](int depth) {
-    guesses_ = 0;
-    search_root(root, depth, every_move, result);
-  };
-  pass(kMove);
-  // When the time is up, the result holds all that the unfinished pass had settled.
-  within(deadline, [&] {
-    for (int depth = 2 * kMove; depth < kProvenDepth && guesses_ > 0; depth += kMove) pass(depth);
-  });
+  /// When the time is up, the result holds all that the unfinished pass had settled.
+  void run(Deadline deadline) {
+    result_.move = int{know(root_.position).best_move};
+    search_root(kMove);
+    within(deadline, [&] {
+      may_stop_ = true;
+      for (int depth = 2 * kMove; depth < kProvenDepth && guesses_ > 0; depth += kMove)
+        search_root(depth);
+    });
+    common_.is_done = true;
+  }
+
+  SearchResult result() const;
+  const std::vector<int>& line() const { return line_; }
+  /// How far it came: passes, and then the root's moves within one.
+  std::pair<int, int> progress() const { return progress_; }
+
+ private:
+  void search_root(int depth);
+  int value_of_move(Position position, int pit, int depth, int alpha, int beta);
+  int value_of_position(Position position, int depth, int alpha, int beta);
+  int best_of_moves(Position position, Knowledge& known, int depth, int alpha, int beta);
+  Knowledge know(Position position);
+  void predict_children(Position position, std::span<const int> pits);
+  Knowledge remember(Position key, const Prediction& prediction);
+  std::vector<int> line_from(Position position, int move) const;
+
+  Common& common_;
+  Rules rules_;
+  ValueKind kind_;
+  Root root_;
+  SearchResult result_ = {};
+  std::vector<int> line_;
+  std::pair<int, int> progress_ = {};
+  bool may_stop_ = false;
+  uint64_t nodes_ = 0;
+  uint64_t guesses_ = 0;  ///< Times that a value was not exact. A pass that has none is a proof.
+};
+
+SearchResult Deepening::result() const {
+  SearchResult result = result_;
   result.best_move = result.move;
   result.value = result.q[result.move];
   float sum = 0;
-  for (const int pit : legal_moves(root)) {
+  for (const int pit : legal_moves(root_.position)) {
     // After a pass that was cut short, a move's shallower value can be above the best one's.
     result.q[pit] = std::min(result.q[pit], result.value);
     sum += result.policy[pit] = std::exp(2 * (result.q[pit] - result.value));
@@ -138,7 +122,8 @@ SearchResult AlphaBeta::deepen(Position root, bool every_move) {
   return result;
 }
 
-void AlphaBeta::search_root(Position root, int depth, bool every_move, SearchResult& result) {
+void Deepening::search_root(int depth) {
+  const Position root = root_.position;
   // A narrow window round the last pass's value prunes the most. It widens until the value fits.
   const auto value_near = [&](int pit, int guess) {
     for (int reach = kFirstReach;; reach *= 2) {
@@ -147,121 +132,198 @@ void AlphaBeta::search_root(Position root, int depth, bool every_move, SearchRes
       guess = value;
     }
   };
+  guesses_ = 0;
   int best = -kInfinity;
-  for (const int pit : MoveOrder(legal_moves(root), result.move, entry_for(root).reductions)) {
-    int value = static_cast<int>(result.q[pit] * kStone);
-    const bool must_know = every_move || best == -kInfinity;
+  for (int done = 0; const int pit : MoveOrder(legal_moves(root), result_.move, know(root).reductions)) {
+    int value = static_cast<int>(result_.q[pit] * kStone);
+    const bool must_know = root_.every_move || best == -kInfinity;
     if (!must_know) value = value_of_move(root, pit, depth, best, best + 1);
     if (must_know || value > best) value = value_near(pit, value);
-    result.q[pit] = static_cast<float>(value) / kStone;
-    if (value > best) result.move = pit;
+    result_.q[pit] = static_cast<float>(value) / kStone;
+    if (value > best) result_.move = pit;
     // Now, since the other moves' searches will overwrite some of its entries.
-    if (value > best && every_move) lines_.back() = line_from(root, pit);
+    if (value > best && root_.every_move) line_ = line_from(root, pit);
     best = std::max(best, value);
+    progress_ = {depth, ++done};
   }
-}
-
-AlphaBeta::Entry& AlphaBeta::entry_for(Position position) {
-  const Position key = seen_by_network(network_->value_kind(), position);
-  Entry& entry = entries_[slot_of(key)];
-  if (entry.key == key) return entry;
-
-  Prediction prediction;
-  network_->evaluate({&key, 1}, {&prediction, 1});
-  const int limit = kStone * static_cast<int>(value_limit(network_->value_kind(), key));
-  int best = *legal_moves(key);
-  for (const int pit : legal_moves(key)) {
-    if (prediction.logits[pit] > prediction.logits[best]) best = pit;
-  }
-  const int predicted = std::clamp(static_cast<int>(prediction.value * kStone), -limit, limit);
-  entry = {
-      key,          {},          int8_t(best), int16_t(predicted), int16_t(-limit), int16_t(limit),
-      kProvenDepth, kProvenDepth};
-  for (const int pit : legal_moves(key)) {
-    const float gap = prediction.logits[best] - prediction.logits[pit];
-    entry.reductions[pit] = static_cast<uint8_t>(std::min(kDepthPerLogit * gap, kLargestReduction));
-  }
-  return entry;
+  if (guesses_ == 0) progress_.first = kProvenDepth;
 }
 
 /// The window is turned round only when the mover changes.
-int AlphaBeta::value_of_move(Position position, int pit, int depth, int alpha, int beta) {
-  const ValueKind kind = network_->value_kind();
-  const Outcome outcome = play_until_a_choice(network_->rules(), position, pit);
-  if (const auto exact = exact_value(kind, table_.get(), position, outcome)) {
+int Deepening::value_of_move(Position position, int pit, int depth, int alpha, int beta) {
+  const Outcome outcome = play_until_a_choice(rules_, position, pit);
+  if (const auto exact = exact_value(kind_, common_.table.get(), position, outcome))
     return kStone * static_cast<int>(*exact);
-  }
-  const int gain = kStone * static_cast<int>(reward(kind, outcome.gain, outcome.next, 0));
-  return back_up(
-      gain, outcome.next,
-      outcome.next == Next::kAgain
-          ? value_of_position(outcome.after, depth - kExtraMove, alpha - gain, beta - gain)
-          : value_of_position(outcome.after, depth - kMove, gain - beta, gain - alpha));
+  const int gain = kStone * static_cast<int>(reward(kind_, outcome.gain, outcome.next, 0));
+  const Position after = seen_by_network(kind_, outcome.after);
+  return back_up(gain, outcome.next,
+                 outcome.next == Next::kAgain
+                     ? value_of_position(after, depth - kExtraMove, alpha - gain, beta - gain)
+                     : value_of_position(after, depth - kMove, gain - beta, gain - alpha));
 }
 
 /// Outside the window, the result is a bound.
-int AlphaBeta::value_of_position(Position position, int depth, int alpha, int beta) {
-  if (++nodes_ % 32 == 0) throw_if_stopped();
-  Entry& slot = entry_for(position);
-  Entry entry = slot;  // The search below may take the slot.
-  const bool low_holds = entry.low_depth >= depth;
-  const bool high_holds = entry.high_depth >= depth;
+int Deepening::value_of_position(Position position, int depth, int alpha, int beta) {
+  if (++nodes_ % 32 == 0) {
+    throw_if_stopped();
+    if (may_stop_ && common_.is_done) throw Interrupted(Interrupted::kTime);
+  }
+  Knowledge known = know(position);
+  const bool low_holds = known.low_depth >= depth;
+  const bool high_holds = known.high_depth >= depth;
   const auto found = [&](int value, bool proven) {
     guesses_ += uint64_t{!proven};
     return value;
   };
-  if (low_holds && entry.low >= beta) return found(entry.low, entry.low_depth == kProvenDepth);
-  if (high_holds && entry.high <= alpha) return found(entry.high, entry.high_depth == kProvenDepth);
-  if (low_holds && high_holds && entry.low == entry.high) {
-    return found(entry.low, std::min(entry.low_depth, entry.high_depth) == kProvenDepth);
-  }
-  const int estimate = std::max<int>(entry.low, std::min(entry.predicted, entry.high));
+  if (low_holds && known.low >= beta) return found(known.low, known.low_depth == kProvenDepth);
+  if (high_holds && known.high <= alpha) return found(known.high, known.high_depth == kProvenDepth);
+  if (low_holds && high_holds && known.low == known.high)
+    return found(known.low, std::min(known.low_depth, known.high_depth) == kProvenDepth);
+  const int estimate = std::max<int>(known.low, std::min(known.predicted, known.high));
   if (depth <= 0) return found(estimate, false);
   const int doubt = kDoubt + kDoubtPerDepth * depth;
   if (estimate - doubt >= beta) return found(estimate - doubt, false);
   if (estimate + doubt <= alpha) return found(estimate + doubt, false);
 
+  std::optional<BusyPositions::Visit> visit;
+  if (common_.busy && depth >= kSharedDepth - kMove) visit.emplace(*common_.busy, position);
   const uint64_t guesses_before = guesses_;
-  const int value = best_of_moves(position, entry, depth, alpha, beta);
+  const int value = best_of_moves(position, known, depth, alpha, beta);
   const auto reached = static_cast<uint8_t>(guesses_ == guesses_before ? kProvenDepth : depth);
-  if (value > alpha || entry.low > value) {
-    entry.low = static_cast<int16_t>(value > alpha ? value : -kInfinity);
-    entry.low_depth = reached;
+  if (value > alpha || known.low > value) {
+    known.low = static_cast<int16_t>(value > alpha ? value : -kInfinity);
+    known.low_depth = reached;
   }
-  if (value < beta || entry.high < value) {
-    entry.high = static_cast<int16_t>(value < beta ? value : kInfinity);
-    entry.high_depth = reached;
+  if (value < beta || known.high < value) {
+    known.high = static_cast<int16_t>(value < beta ? value : kInfinity);
+    known.high_depth = reached;
   }
-  slot = entry;
+  common_.memory.store(position, known);
   return value;
 }
 
 /// Principal variation search: each move after the first need only be shown to be no better.
-int AlphaBeta::best_of_moves(Position position, Entry& entry, int depth, int alpha, int beta) {
+int Deepening::best_of_moves(Position position, Knowledge& known, int depth, int alpha, int beta) {
+  MoveOrder order(legal_moves(position), known.best_move, known.reductions);
+  for (; order.count > 1 && known.reductions[order.end()[-1]] > depth; --order.count) {}
+  const bool leaves_some_out = order.count < legal_moves(position).size();
+  // Where the first move is likely to be enough, the others wait to be predicted.
+  const int first_of_batch = known.predicted >= beta ? 1 : 0;
   int best = -kInfinity;
-  for (const int pit : MoveOrder(legal_moves(position), entry.best_move, entry.reductions)) {
+  for (int i = 0, unseen = order.count; i < order.count; ++i) {
+    if (i == first_of_batch) predict_children(position, {order.begin() + i, order.end()});
+    const auto is_busy = [&] {
+      const Position after = play_until_a_choice(rules_, position, order.pits[i]).after;
+      return common_.busy->contains(seen_by_network(kind_, after));
+    };
+    for (; common_.busy && depth >= kSharedDepth && i > 0 && i < unseen && is_busy(); --unseen)
+      std::rotate(&order.pits[i], &order.pits[i] + 1, order.pits.data() + order.count);
+    const int pit = order.pits[i];
     int value = kInfinity;
-    if (best > -kInfinity) {
-      const int reduced = depth - entry.reductions[pit];
-      if (reduced < 0) {
-        ++guesses_;
-        break;
-      }
-      value = value_of_move(position, pit, reduced, alpha, alpha + 1);
-    }
+    if (i > 0) value = value_of_move(position, pit, depth - known.reductions[pit], alpha, alpha + 1);
     if (value > alpha) value = value_of_move(position, pit, depth, alpha, beta);
-    if (value > alpha) entry.best_move = static_cast<int8_t>(pit);
+    if (value > alpha) known.best_move = static_cast<int8_t>(pit);
     best = std::max(best, value);
     alpha = std::max(alpha, value);
-    if (best >= beta) break;
+    if (best >= beta) return best;
   }
+  guesses_ += uint64_t{leaves_some_out};
   return best;
 }
 
+Knowledge Deepening::know(Position position) {
+  const Position key = seen_by_network(kind_, position);
+  if (const std::optional<Knowledge> known = common_.memory.find(key)) return *known;
+  Prediction prediction;
+  common_.network->evaluate({&key, 1}, {&prediction, 1});
+  return remember(key, prediction);
+}
+
+/// In one batch, which reads the weights from memory once for all of them.
+void Deepening::predict_children(Position position, std::span<const int> pits) {
+  if (pits.size() < 2) return;
+  PerPit<Position> keys;
+  size_t count = 0;
+  for (const int pit : pits) {
+    const Outcome outcome = play_until_a_choice(rules_, position, pit);
+    keys[count] = seen_by_network(kind_, outcome.after);
+    count += size_t{!has_exact_value(common_.table.get(), outcome) && !common_.memory.find(keys[count])};
+  }
+  PerPit<Prediction> predictions;
+  common_.network->evaluate({keys.data(), count}, {predictions.data(), count});
+  for (size_t i = 0; i < count; ++i) remember(keys[i], predictions[i]);
+}
+
+Knowledge Deepening::remember(Position key, const Prediction& prediction) {
+  const int limit = kStone * static_cast<int>(value_limit(kind_, key));
+  int best = *legal_moves(key);
+  for (const int pit : legal_moves(key)) {
+    if (prediction.logits[pit] > prediction.logits[best]) best = pit;
+  }
+  Knowledge known = {{},
+                     int8_t(best),
+                     int16_t(std::clamp(int(prediction.value * kStone), -limit, limit)),
+                     int16_t(-limit),
+                     int16_t(limit),
+                     kProvenDepth,
+                     kProvenDepth};
+  for (const int pit : legal_moves(key)) {
+    const float gap = prediction.logits[best] - prediction.logits[pit];
+    known.reductions[pit] = static_cast<uint8_t>(std::min(kDepthPerLogit * gap, kLargestReduction));
+  }
+  common_.memory.store(key, known);
+  return known;
+}
+
+/// Follows the best moves for as long as the positions are remembered.
+std::vector<int> Deepening::line_from(Position position, int move) const {
+  std::vector<int> pits;
+  while (true) {
+    position = extend_line(rules_, position, move, pits);
+    const auto known = common_.memory.find(seen_by_network(kind_, position));
+    if (position.is_over() || !known) return pits;
+    move = int{known->best_move};
+  }
+}
+
+class AlphaBeta final : public Search {
+ public:
+  AlphaBeta(const SearchParts& parts, double seconds, int threads)
+      : common_{parts.network, parts.table, PositionMemory(slots_for(seconds * threads)),
+                threads > 1 ? std::make_unique<BusyPositions>() : nullptr},
+        seconds_(seconds),
+        threads_(threads) {}
+
+  /// The threads live only during a search, so an idle agent holds none, and survives a fork.
+  void search(std::span<const Root> roots, std::span<SearchResult> results) override {
+    ThreadPool pool(threads_);
+    lines_.clear();
+    for (size_t i = 0; i < roots.size(); ++i) {
+      const Deadline deadline(seconds_);
+      std::vector<Deepening> team(threads_, {common_, roots[i]});
+      common_.is_done = false;
+      pool.run(threads_, [&](int member, int /*worker*/) { team[member].run(deadline); });
+      const Deepening& furthest = *std::ranges::max_element(team, {}, &Deepening::progress);
+      results[i] = furthest.result();
+      lines_.push_back(furthest.line());
+    }
+  }
+
+  std::vector<int> line(int root, int move) const override {
+    return lines_[root].empty() || lines_[root][0] != move ? std::vector{move} : lines_[root];
+  }
+
+ private:
+  Common common_;
+  double seconds_;
+  int threads_;
+  std::vector<std::vector<int>> lines_;
+};
+
 }  // namespace
 
-std::unique_ptr<Search> make_alpha_beta(const SearchParts& parts, double seconds) {
-  return std::make_unique<AlphaBeta>(parts, seconds);
+std::unique_ptr<Search> make_alpha_beta(const SearchParts& parts, double seconds, int threads) {
+  return std::make_unique<AlphaBeta>(parts, seconds, threads);
 }
 
 }  // namespace kalaha

@@ -40,7 +40,9 @@ ReadyAgent make_ready(const Entrant& entrant, const std::optional<Game>& game, u
   limits.run([&](const SolverResources& resources) {
     ready.game = game_for(game, {entrant});
     PlayerFactory factory(ready.game, resources);
-    ready.agent = entrant.prepare(ready.game, factory).make();
+    const Player player = entrant.policy ? entrant.prepare(ready.game, factory)
+                                         : factory.prepare_to_play(entrant.spec);
+    ready.agent = player.make();
   });
   return ready;
 }

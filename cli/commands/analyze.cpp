@@ -40,7 +40,7 @@ int run_analyze(Invocation& call) {
         const AgentSpec spec = named.empty() ? default_agent(game) : named[0];
         if (!tree_path.empty()) check_has_tree(spec);
         const std::shared_ptr<Agent> agent =
-            PlayerFactory(game, call.resources()).prepare(spec).make();
+            PlayerFactory(game, call.resources()).prepare_to_play(spec).make();
         const std::optional<Model> model =
             is_network(spec) ? std::optional(model_of(spec, game)) : std::nullopt;
         const int known = model ? Encoder(model->game, model->shape).total() : kMaxStones;

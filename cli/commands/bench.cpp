@@ -2,6 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/dispatch.h"
 #include "cli/json.h"
+#include "support/instruction_set.h"
 #include "training/reporting/benchmark.h"
 
 namespace kalaha {
@@ -29,8 +30,13 @@ int run_bench(Invocation& call) {
   if (call.backends.make_learner == nullptr && trainer_is_installed()) throw HandOver();
 
   const Model model = model_to_time(call, path);
+  if (is_compiled_beyond_limit()) {
+    warn(fmt::format("{} does not hold the searches and the float network, which were compiled for newer instructions; ./run builds a program that it holds in full",
+                     kInstructionsVariable));
+  }
   const Benchmark benchmark(parse_config("", "", call.assignments()), model, seconds);
-  Json result = {{"game", to_string(model.game)}, {"instruction_set", integer_instruction_set()}};
+  Json result = {{"game", to_string(model.game)}, {"instructions", instruction_set().name},
+{"instruction_set", integer_instruction_set()}};
   const auto report = [&](const char* key, const char* label, std::optional<double> rate) {
     result[key] = rate ? Json(std::llround(*rate)) : Json();
     if (!call.json)
@@ -39,7 +45,7 @@ int run_bench(Invocation& call) {
   };
   if (!call.json) {
     print_line(fmt::format("One thread, a second ({}; {} blocks of {}; {}):", to_string(model.game),
-                           model.shape.blocks, model.shape.width, integer_instruction_set()));
+                           model.shape.blocks, model.shape.width, instruction_set().name));
   }
   const bool finished = call.finishes([&] {
     report("env_steps", "random moves, batch environment", benchmark.batch_environment());
