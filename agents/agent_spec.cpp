@@ -32,7 +32,7 @@ Names keys_of(AgentKind kind) {
       return {"time", "args", "name"};
     case AgentKind::kPretrained:
     case AgentKind::kModel:
-      return {"sims",    "time",    "level", "search",    "c_puct", "c_visit",
+      return {"sims",    "time",    "level", "search",  "c_puct",    "c_visit",
               "c_scale", "without", "table", "threads", "precision", "name"};
     default:
       return {"name"};

@@ -15,6 +15,7 @@
 #include "support/machine.h"
 #include "support/stop.h"
 #include "support/text.h"
+#include "training/cluster/launcher.h"
 
 namespace kalaha {
 namespace {
@@ -141,6 +142,8 @@ void pass_limit_to_libtorch() {
   for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"})
     setenv(name, "1", 1);
   pass_limit_to_libtorch();
+  // MPI's network library spends 0.4 s on hooking the allocator as it loads, needed or not.
+  if (!is_one_of_several_ranks()) setenv("UCX_MEM_EVENTS", "no", 0);
   execv(trainer_path().c_str(), argv);
   const std::string reason = system_reason();
   throw RunError("cannot start {}: {}", show(trainer_path()), reason);

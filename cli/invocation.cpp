@@ -51,6 +51,12 @@ ThreadPool& Invocation::pool() {
   return pool_ ? *pool_ : pool_.emplace(threads > 0 ? threads : available_threads());
 }
 
+void Invocation::make_room_for(const std::vector<AgentSpec>& specs) {
+  int most = 1;
+  for (const AgentSpec& spec : specs) most = std::max(most, spec.threads);
+  if (threads_option.value_or(0) == 0) threads_option = std::max(1, available_threads() / most);
+}
+
 SolverResources Invocation::resources() {
   return {&pool(), memory, table_stones, {cache_folder(), warn, show_progress}};
 }

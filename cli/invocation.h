@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "agents/agent_spec.h"
 #include "agents/exact/solver.h"
 #include "cli/arguments.h"
 #include "env/game_choice.h"
@@ -38,6 +39,8 @@ class Invocation {
   /// `choose_game`, for the carriers of all `sources`.
   Game game(std::initializer_list<std::vector<GameCarrier>> sources = {}) const;
   ThreadPool& pool();
+  /// Before `pool`. Unless told how many threads to use, it leaves each timed agent its own cores.
+  void make_room_for(const std::vector<AgentSpec>& specs);
   SolverResources resources();
   /// The shared options that were given, as config assignments, followed by `settings`.
   std::vector<std::string> assignments(const std::vector<std::string>& settings = {}) const;

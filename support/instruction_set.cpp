@@ -62,7 +62,9 @@ size_t hold_to(std::string_view name) {
   for (const Candidate& candidate : candidates()) names.push_back(candidate.name);
   size_t best = name.empty() ? names.size() - 1 : parse_choice(name, names);
   while (!candidates()[best].is_usable) --best;
+#if HWY_ARCH_X86
   hwy::DisableTargets(candidates()[best].newest_target - 1);
+#endif
   return best;
 }
 

@@ -49,7 +49,8 @@ endif()
 if(KALAHA_SANITIZE)
   add_executable(threaded_tests EXCLUDE_FROM_ALL
     support/stop_test.cpp support/system_test.cpp agents/exact/solver_test.cpp
-    agents/search/signature_test.cpp evaluation/match_test.cpp evaluation/truth_test.cpp
+    agents/search/alpha_beta_test.cpp agents/search/signature_test.cpp
+    evaluation/match_test.cpp evaluation/truth_test.cpp
     training/cluster/sharing_test.cpp training/trainer_test.cpp bindings/c_test.cpp)
   target_link_libraries(threaded_tests PRIVATE kalaha_test_helpers kalaha::c GTest::gtest_main)
   # The plain build tries every instruction set, which would take minutes here.

@@ -58,7 +58,7 @@ class Learner {
  public:
   virtual ~Learner() = default;
 
-  /// Takes one step for each of `rates`, on batches that the seed and the step number decide.
+  /// Takes one step for each of `rates`, on batches that the step number decides.
   /// Each rank draws its share of a batch from its own replay, and the losses are that share's.
   /// It runs as task 0 of `pool`, whose other threads may help.
   virtual Losses train(LearnerState& state, const Replay& replay, std::span<const double> rates,

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <numbers>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -47,7 +49,16 @@ class Replay {
     samples_[added_++ % window_] = sample;
   }
 
-  const Sample& draw(Random& random) const { return samples_[random.bits() % samples_.size()]; }
+  /// Draws number `first` and on. They stride round the ring, so a batch comes from all over it,
+  /// and no sample has a second turn before each has had one. Drawing lots would miss many.
+  std::vector<Sample> draw(uint64_t first, int count) const {
+    const uint64_t size = samples_.size();
+    auto stride = static_cast<uint64_t>(static_cast<double>(size) / std::numbers::phi);
+    while (std::gcd(stride, size) != 1) ++stride;
+    std::vector<Sample> drawn(count);
+    for (Sample& sample : drawn) sample = samples_[first++ % size * stride % size];
+    return drawn;
+  }
 
  private:
   int64_t window_;

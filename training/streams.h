@@ -7,6 +7,5 @@ namespace kalaha {
 
 constexpr uint64_t kWeightsStream = 1;
 constexpr uint64_t kSelfPlayStream = 2;
-constexpr uint64_t kBatchStream = 3;
 
 }  // namespace kalaha

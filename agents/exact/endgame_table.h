@@ -35,7 +35,7 @@ class EndgameTable {
   const PositionIndex& index() const { return index_; }
   int stones() const { return stones_; }
   uint64_t bytes() const { return shares_.size(); }
-  bool covers(Position position) const { 
+  bool covers(Position position) const {
     return position.stones_in_play() <= ready_.load(std::memory_order_acquire);
   }
 

@@ -50,6 +50,14 @@ struct MoveOrder {
   int count = 0;
 };
 
+/// A move, played.
+struct Child {
+  Position key;
+  int gain;  ///< If the value is exact, it is all in here, and `next` is kOver.
+  Next next;
+  int pit;
+};
+
 /// What the threads of one search share.
 struct Common {
   std::shared_ptr<const Network> network;
@@ -87,11 +95,12 @@ class Deepening {
 
  private:
   void search_root(int depth);
-  int value_of_move(Position position, int pit, int depth, int alpha, int beta);
+  Child child_of(Position position, int pit) const;
+  int value_of_move(const Child& child, int depth, int alpha, int beta);
   int value_of_position(Position position, int depth, int alpha, int beta);
   int best_of_moves(Position position, Knowledge& known, int depth, int alpha, int beta);
   Knowledge know(Position position);
-  void predict_children(Position position, std::span<const int> pits);
+  void predict(std::span<const Child> children);
   Knowledge remember(Position key, const Prediction& prediction);
   std::vector<int> line_from(Position position, int move) const;
 
@@ -127,17 +136,18 @@ void Deepening::search_root(int depth) {
   // A narrow window round the last pass's value prunes the most. It widens until the value fits.
   const auto value_near = [&](int pit, int guess) {
     for (int reach = kFirstReach;; reach *= 2) {
-      const int value = value_of_move(root, pit, depth, guess - reach, guess + reach);
+      const int value = value_of_move(child_of(root, pit), depth, guess - reach, guess + reach);
       if (std::abs(value - guess) < reach) return value;
       guess = value;
     }
   };
   guesses_ = 0;
   int best = -kInfinity;
-  for (int done = 0; const int pit : MoveOrder(legal_moves(root), result_.move, know(root).reductions)) {
+  for (int done = 0;
+       const int pit : MoveOrder(legal_moves(root), result_.move, know(root).reductions)) {
     int value = static_cast<int>(result_.q[pit] * kStone);
     const bool must_know = root_.every_move || best == -kInfinity;
-    if (!must_know) value = value_of_move(root, pit, depth, best, best + 1);
+    if (!must_know) value = value_of_move(child_of(root, pit), depth, best, best + 1);
     if (must_know || value > best) value = value_near(pit, value);
     result_.q[pit] = static_cast<float>(value) / kStone;
     if (value > best) result_.move = pit;
@@ -149,17 +159,23 @@ void Deepening::search_root(int depth) {
   if (guesses_ == 0) progress_.first = kProvenDepth;
 }
 
-/// The window is turned round only when the mover changes.
-int Deepening::value_of_move(Position position, int pit, int depth, int alpha, int beta) {
+Child Deepening::child_of(Position position, int pit) const {
   const Outcome outcome = play_until_a_choice(rules_, position, pit);
   if (const auto exact = exact_value(kind_, common_.table.get(), position, outcome))
-    return kStone * static_cast<int>(*exact);
-  const int gain = kStone * static_cast<int>(reward(kind_, outcome.gain, outcome.next, 0));
-  const Position after = seen_by_network(kind_, outcome.after);
-  return back_up(gain, outcome.next,
-                 outcome.next == Next::kAgain
-                     ? value_of_position(after, depth - kExtraMove, alpha - gain, beta - gain)
-                     : value_of_position(after, depth - kMove, gain - beta, gain - alpha));
+    return {{}, kStone * static_cast<int>(*exact), Next::kOver, pit};
+  const Position key = seen_by_network(kind_, outcome.after);
+  common_.memory.prefetch(key);
+  return {key, kStone * int(reward(kind_, outcome.gain, outcome.next, 0)), outcome.next, pit};
+}
+
+/// The window is turned round only when the mover changes.
+int Deepening::value_of_move(const Child& child, int depth, int alpha, int beta) {
+  const int gain = child.gain;
+  if (child.next == Next::kOver) return gain;
+  return back_up(gain, child.next,
+                 child.next == Next::kAgain
+                     ? value_of_position(child.key, depth - kExtraMove, alpha - gain, beta - gain)
+                     : value_of_position(child.key, depth - kMove, gain - beta, gain - alpha));
 }
 
 /// Outside the window, the result is a bound.
@@ -204,30 +220,31 @@ int Deepening::value_of_position(Position position, int depth, int alpha, int be
 
 /// Principal variation search: each move after the first need only be shown to be no better.
 int Deepening::best_of_moves(Position position, Knowledge& known, int depth, int alpha, int beta) {
-  MoveOrder order(legal_moves(position), known.best_move, known.reductions);
-  for (; order.count > 1 && known.reductions[order.end()[-1]] > depth; --order.count) {}
-  const bool leaves_some_out = order.count < legal_moves(position).size();
+  PerPit<Child> children;
+  int count = 0;
+  for (const int pit : MoveOrder(legal_moves(position), known.best_move, known.reductions)) {
+    if (count > 0 && known.reductions[pit] > depth) break;
+    children[count++] = child_of(position, pit);
+  }
   // Where the first move is likely to be enough, the others wait to be predicted.
   const int first_of_batch = known.predicted >= beta ? 1 : 0;
+  int unseen = common_.busy && depth >= kSharedDepth ? count : 0;
   int best = -kInfinity;
-  for (int i = 0, unseen = order.count; i < order.count; ++i) {
-    if (i == first_of_batch) predict_children(position, {order.begin() + i, order.end()});
-    const auto is_busy = [&] {
-      const Position after = play_until_a_choice(rules_, position, order.pits[i]).after;
-      return common_.busy->contains(seen_by_network(kind_, after));
-    };
-    for (; common_.busy && depth >= kSharedDepth && i > 0 && i < unseen && is_busy(); --unseen)
-      std::rotate(&order.pits[i], &order.pits[i] + 1, order.pits.data() + order.count);
-    const int pit = order.pits[i];
+  for (int i = 0; i < count; ++i) {
+    const std::span rest(&children[i], count - i);
+    if (i == first_of_batch && rest.size() > 1) predict(rest);
+    for (; i > 0 && i < unseen && common_.busy->contains(rest[0].key); --unseen)
+      std::ranges::rotate(rest, rest.begin() + 1);
+    const Child& child = rest[0];
     int value = kInfinity;
-    if (i > 0) value = value_of_move(position, pit, depth - known.reductions[pit], alpha, alpha + 1);
-    if (value > alpha) value = value_of_move(position, pit, depth, alpha, beta);
-    if (value > alpha) known.best_move = static_cast<int8_t>(pit);
+    if (i > 0) value = value_of_move(child, depth - known.reductions[child.pit], alpha, alpha + 1);
+    if (value > alpha) value = value_of_move(child, depth, alpha, beta);
+    if (value > alpha) known.best_move = static_cast<int8_t>(child.pit);
     best = std::max(best, value);
     alpha = std::max(alpha, value);
     if (best >= beta) return best;
   }
-  guesses_ += uint64_t{leaves_some_out};
+  guesses_ += uint64_t{count < legal_moves(position).size()};
   return best;
 }
 
@@ -240,15 +257,14 @@ Knowledge Deepening::know(Position position) {
 }
 
 /// In one batch, which reads the weights from memory once for all of them.
-void Deepening::predict_children(Position position, std::span<const int> pits) {
-  if (pits.size() < 2) return;
+void Deepening::predict(std::span<const Child> children) {
   PerPit<Position> keys;
   size_t count = 0;
-  for (const int pit : pits) {
-    const Outcome outcome = play_until_a_choice(rules_, position, pit);
-    keys[count] = seen_by_network(kind_, outcome.after);
-    count += size_t{!has_exact_value(common_.table.get(), outcome) && !common_.memory.find(keys[count])};
+  for (const Child& child : children) {
+    keys[count] = child.key;
+    count += size_t{child.next != Next::kOver && !common_.memory.find(child.key)};
   }
+  if (count == 0) return;
   PerPit<Prediction> predictions;
   common_.network->evaluate({keys.data(), count}, {predictions.data(), count});
   for (size_t i = 0; i < count; ++i) remember(keys[i], predictions[i]);

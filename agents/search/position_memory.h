@@ -4,7 +4,7 @@
 #include <atomic>
 #include <optional>
 
-#include "env/position.h"
+#include "models/inference/prediction_cache.h"
 #include "support/zeroed_array.h"
 
 namespace kalaha {
@@ -24,25 +24,29 @@ struct Knowledge {
 /// a slot that two threads wrote at once matches no position.
 class PositionMemory {
  public:
-  /// `size` is a power of two.
-  explicit PositionMemory(size_t size) : slots_(size) {}
+  /// `size` is a power of two, and at least 2.
+  explicit PositionMemory(size_t size) : shift_(64 - std::countr_zero(size)), slots_(size) {}
+
+  void prefetch(Position key) const { __builtin_prefetch(&slots_[index_of(key)]); }
 
   std::optional<Knowledge> find(Position key) const {
     const Slot& slot = slots_[index_of(key)];
     const Words known = {slot[2].load(kRelaxed), slot[3].load(kRelaxed)};
-    if (Words{slot[0].load(kRelaxed), slot[1].load(kRelaxed)} != sealed(key, known))
-      return std::nullopt;
+    const uint64_t seal = quick_hash({known[0], known[1]});
+    const uint64_t own = slot[0].load(kRelaxed) ^ seal;
+    const uint64_t opponent = slot[1].load(kRelaxed) ^ seal;
+    if (((own ^ key.own) | (opponent ^ key.opponent)) != 0) return std::nullopt;
     return std::bit_cast<Knowledge>(known);
   }
 
   void store(Position key, const Knowledge& knowledge) {
     const auto known = std::bit_cast<Words>(knowledge);
-    const Words seal = sealed(key, known);
+    const uint64_t seal = quick_hash({known[0], known[1]});
     Slot& slot = slots_[index_of(key)];
-    for (int i = 0; i < 2; ++i) {
-      slot[i].store(seal[i], kRelaxed);
-      slot[2 + i].store(known[i], kRelaxed);
-    }
+    slot[0].store(key.own ^ seal, kRelaxed);
+    slot[1].store(key.opponent ^ seal, kRelaxed);
+    slot[2].store(known[0], kRelaxed);
+    slot[3].store(known[1], kRelaxed);
   }
 
  private:
@@ -50,12 +54,9 @@ class PositionMemory {
   using Slot = std::array<std::atomic<uint64_t>, 4>;
   static constexpr auto kRelaxed = std::memory_order_relaxed;
 
-  static Words sealed(Position key, Words known) {
-    const uint64_t hash = Position{known[0], known[1]}.hash();
-    return {key.own ^ hash, key.opponent ^ hash};
-  }
-  size_t index_of(Position key) const { return key.hash() & (slots_.size() - 1); }
+  size_t index_of(Position key) const { return quick_hash(key) >> shift_; }
 
+  int shift_;
   ZeroedArray<Slot> slots_;
 };
 

@@ -9,16 +9,11 @@
 
 namespace kalaha {
 
-/// Whether the game ends with a move, or `table` covers what follows.
-inline bool has_exact_value(const EndgameTable* table, const Outcome& outcome) {
-  return outcome.next == Next::kOver || (table != nullptr && table->covers(outcome.after));
-}
-
-/// The value of such a move from `before`.
+/// The value of a move from `before`, if the game ends with it or `table` covers what follows.
 inline std::optional<float> exact_value(ValueKind kind, const EndgameTable* table, Position before,
                                         const Outcome& outcome) {
-  if (!has_exact_value(table, outcome)) return std::nullopt;
   const bool over = outcome.next == Next::kOver;
+  if (!over && (table == nullptr || !table->covers(outcome.after))) return std::nullopt;
   const int lead = back_up(outcome, over ? 0 : table->lead(outcome.after));
   return reward(kind, lead, Next::kOver, before.store_lead() + lead);
 }

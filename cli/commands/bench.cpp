@@ -31,12 +31,15 @@ int run_bench(Invocation& call) {
 
   const Model model = model_to_time(call, path);
   if (is_compiled_beyond_limit()) {
-    warn(fmt::format("{} does not hold the searches and the float network, which were compiled for newer instructions; ./run builds a program that it holds in full",
-                     kInstructionsVariable));
+    warn(
+        fmt::format("{} does not hold the searches and the float network, which were compiled for "
+                    "newer instructions; ./run builds a program that it holds in full",
+                    kInstructionsVariable));
   }
   const Benchmark benchmark(parse_config("", "", call.assignments()), model, seconds);
-  Json result = {{"game", to_string(model.game)}, {"instructions", instruction_set().name},
-{"instruction_set", integer_instruction_set()}};
+  Json result = {{"game", to_string(model.game)},
+                 {"instructions", instruction_set().name},
+                 {"instruction_set", integer_instruction_set()}};
   const auto report = [&](const char* key, const char* label, std::optional<double> rate) {
     result[key] = rate ? Json(std::llround(*rate)) : Json();
     if (!call.json)

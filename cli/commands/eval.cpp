@@ -120,6 +120,7 @@ int run_eval(Invocation& call) {
   if (!request.save.empty()) check_text_output(request.save, force);
   names.insert(names.begin(), agent);
   const std::vector<AgentSpec> specs = parse_agents(names);
+  call.make_room_for(specs);
   const SuiteChoice choice = suite_path.empty() ? SuiteChoice() : SuiteChoice(suite_path);
   const Game game =
       call.game({choice.carriers(), request.openings.file.carriers(), carriers_of(specs)});

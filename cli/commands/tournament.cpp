@@ -64,6 +64,7 @@ int run_tournament(Invocation& call) {
   if (!request.save.empty()) check_text_output(request.save, force);
   request.openings = parse_openings(openings.empty() ? plan.openings : openings);
   const std::vector<AgentSpec> specs = entrants_of(plan, checkpoints_in);
+  call.make_room_for(specs);
   const Game game = call.game({request.openings.file.carriers(), carriers_of(specs)});
   const std::vector<Player> players = PlayerFactory(game, call.resources()).prepare(specs);
 

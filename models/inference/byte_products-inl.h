@@ -43,11 +43,13 @@ HWY_INLINE Ints as_words(Shorts shorts) { return hn::BitCast(IntTag(), shorts); 
 /// These instructions want unsigned inputs, so 128 is added to each byte.
 constexpr int32_t kZeroInputs = std::bit_cast<int32_t>(0x8080'8080);
 
-/// Four vectors of small numbers, as bytes.
-HWY_INLINE void store_inputs(const Ints (&numbers)[4], int32_t* words) {
-  const Ints bytes = {
-      KALAHA_X86(packs_epi16)(KALAHA_X86(packs_epi32)(numbers[0].raw, numbers[1].raw),
-                              KALAHA_X86(packs_epi32)(numbers[2].raw, numbers[3].raw))};
+/// Four vectors of small numbers, rounded to bytes.
+HWY_INLINE void store_inputs(const Floats (&numbers)[4], int32_t* words) {
+  const auto shorts = [&](int i) HWY_ATTR {
+    return KALAHA_X86(packs_epi32)(KALAHA_X86(cvtps_epi32)(numbers[i].raw),
+                                   KALAHA_X86(cvtps_epi32)(numbers[i + 1].raw));
+  };
+  const Ints bytes = {KALAHA_X86(packs_epi16)(shorts(0), shorts(2))};
   // Packing keeps to blocks of 128 bits, which leaves the words out of order.
   static constexpr auto kPlaces = [] {
     std::array<int32_t, kLanes> places = {};
@@ -97,10 +99,11 @@ struct DotProducts {
 
 constexpr int32_t kZeroInputs = 0;
 
-HWY_INLINE void store_inputs(const Ints (&numbers)[4], int32_t* words) {
+HWY_INLINE void store_inputs(const Floats (&numbers)[4], int32_t* words) {
   const hn::Rebind<int8_t, IntTag> bytes;
   for (int i = 0; i < 4; ++i)
-    hn::StoreU(hn::DemoteTo(bytes, numbers[i]), bytes, reinterpret_cast<int8_t*>(words) + i * kLanes);
+    hn::StoreU(hn::DemoteTo(bytes, hn::NearestInt(numbers[i])), bytes,
+               reinterpret_cast<int8_t*>(words) + i * kLanes);
 }
 
 /// For any processor: the even bytes and the odd ones, each multiplied as 16-bit numbers.
@@ -130,7 +133,11 @@ struct DotProducts {
   template <int kWord>
   static HWY_INLINE Ints add(Ints sums, const int32_t* inputs, Ints weights) {
     const Ints words = hn::LoadU(IntTag(), inputs);
-    asm(".arch_extension dotprod\n\tsdot %0.4s, %1.16b, %2.4b[%c3]"
+    asm(
+#ifndef __ARM_FEATURE_DOTPROD
+        ".arch armv8.3-a+crypto+fp16+dotprod\n\t"
+#endif
+        "sdot %0.4s, %1.16b, %2.4b[%c3]"
         : "+w"(sums.raw)
         : "w"(weights.raw), "w"(words.raw), "i"(kWord));
     return sums;

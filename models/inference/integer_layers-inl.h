@@ -72,7 +72,8 @@ HWY_NOINLINE void round_rows(const float* rows, ptrdiff_t count, ptrdiff_t width
     auto longest = hn::Zero(QuadTag());
     for (ptrdiff_t first = 0; first < width; first += kInputsPerChunk) {
       const ptrdiff_t last = std::min(width, first + kInputsPerChunk);
-      longest = hn::Max(longest, squared_bundles(rows + row * width + first, rows + row * width + last));
+      longest =
+          hn::Max(longest, squared_bundles(rows + row * width + first, rows + row * width + last));
     }
     into.steps[row] = hn::GetLane(hn::Max(longest, hn::Shuffle1032(longest)));
   }
@@ -84,9 +85,9 @@ HWY_NOINLINE void round_rows(const float* rows, ptrdiff_t count, ptrdiff_t width
     const Floats inverse = hn::Set(FloatTag(), inverses[row]);
     for (ptrdiff_t word = 0; 4 * word < width; word += kLanes) {
       const float* const from = rows + row * width + 4 * word;
-      Ints numbers[4];
+      Floats numbers[4];
       for (size_t i = 0; i < 4; ++i)
-        numbers[i] = hn::NearestInt(hn::Mul(hn::Load(FloatTag(), from + i * kLanes), inverse));
+        numbers[i] = hn::Mul(hn::Load(FloatTag(), from + i * kLanes), inverse);
       store_inputs(numbers, &into.words[row * Rounded::kStride + word]);
     }
   }
@@ -122,11 +123,14 @@ class Dense {
   void pack(const QuantisedMatrix& matrix, int first, int vector) {
     const int lanes = std::min(kLanes, matrix.columns - vector * kLanes);
     for (int word = 0; word < words_; ++word) {
-      const int8_t* __restrict numbers = &matrix.numbers[4 * word * matrix.columns + vector * kLanes];
+      const int8_t* __restrict numbers =
+          &matrix.numbers[4 * word * matrix.columns + vector * kLanes];
       int32_t* __restrict packed =
           &weights_[(first * words_ + word * panel_at(first) + vector - first) * kLanes];
       for (int lane = 0; lane < lanes; ++lane) {
-        const auto byte = [&](int i) { return uint8_t(numbers[i * matrix.columns + lane]) << 8 * i; };
+        const auto byte = [&](int i) {
+          return uint8_t(numbers[i * matrix.columns + lane]) << 8 * i;
+        };
         packed[lane] = byte(0) | byte(1) | byte(2) | byte(3);
       }
       constexpr std::array<int32_t, 4> kZeros = {kZeroInputs};

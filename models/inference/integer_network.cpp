@@ -49,7 +49,8 @@ class IntegerNetwork : public Network {
         embedding_(model, quantised),
         head_(quantised.head) {
     for (const QuantisedBlock& block : quantised.blocks)
-      blocks_.push_back({Dense<Products>(block.in), {block.bias.begin(), block.bias.end()}, Adder(block.out)});
+      blocks_.push_back(
+          {Dense<Products>(block.in), {block.bias.begin(), block.bias.end()}, Adder(block.out)});
     std::ranges::copy(quantised.head_bias, head_bias_.begin());
   }
 
@@ -66,7 +67,8 @@ class IntegerNetwork : public Network {
   /// A product that is added to rows of floats.
   class Adder {
    public:
-    explicit Adder(const QuantisedMatrix& matrix) : matrix_(matrix), scales_(matrix.scales.begin(), matrix.scales.end()) {
+    explicit Adder(const QuantisedMatrix& matrix)
+        : matrix_(matrix), scales_(matrix.scales.begin(), matrix.scales.end()) {
       scales_.resize(round_up(matrix.columns, kLanes));
     }
     void add(const Rounded& input, int count, int32_t* sums, float* rows) const {

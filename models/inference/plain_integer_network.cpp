@@ -12,7 +12,8 @@ struct RoundedRow {
   float step;
 };
 
-/// The squares are added in the order that suits vectors of any size: 16 running sums, halved twice.
+/// The squares are added in the order that suits vectors of any size: 16 running sums, halved
+/// twice.
 float longest_bundle_squared(const Row& row) {
   float longest = 0;
   for (size_t first = 0; first < row.size(); first += kInputsPerChunk) {

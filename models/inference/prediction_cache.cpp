@@ -44,10 +44,7 @@ class PredictionCache final : public Network {
     Prediction prediction;
   };
 
-  Entry& slot(Position key) const {
-    return entries_[(key.own * 0x9e37'79b9'7f4a'7c15 + key.opponent * 0xc2b2'ae3d'27d4'eb4f) >>
-                    (64 - kBits)];
-  }
+  Entry& slot(Position key) const { return entries_[quick_hash(key) >> (64 - kBits)]; }
 
   std::shared_ptr<const Network> network_;
   mutable std::vector<Entry> entries_ = std::vector<Entry>(size_t{1} << kBits);

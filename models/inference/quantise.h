@@ -26,7 +26,8 @@ constexpr float kWeightLength = 246;
 /// Rounding moves each number by up to a half, and so a bundle by this.
 constexpr float kRoundingLength = 4;
 static_assert(4 * kRoundingLength * kRoundingLength >= kInputsPerChunk / 2.0F);
-static_assert((kActivationLength + kRoundingLength) * (kWeightLength + kRoundingLength) < INT16_MAX);
+static_assert((kActivationLength + kRoundingLength) * (kWeightLength + kRoundingLength) <
+              INT16_MAX);
 
 /// What one unit of a position's rounded activations stands for, given the squared length of their
 /// longest bundle. It has only four significant bits, so its product with a sum is exact, whether

@@ -47,6 +47,10 @@ if ! have mcs || ! have localedef; then
   have apt-get || die "install Mono and glibc's locale tools, so that mcs and localedef are on the path"
   debian_packages mono-mcs libc-bin
 fi
+if [[ $(uname -m) == x86_64 ]] && ! { have aarch64-linux-gnu-g++ && have qemu-aarch64; }; then
+  have apt-get || die "install a compiler for Arm and QEMU, so that aarch64-linux-gnu-g++ and qemu-aarch64 are on the path"
+  debian_packages g++-aarch64-linux-gnu qemu-user
+fi
 if ((EUID == 0)) && have apt-get && ! have ip; then debian_packages iproute2; fi
 export CHROMIUM=${CHROMIUM:-$(find_chromium)} FIREFOX=${FIREFOX:-$(find_firefox)} KALAHA=$build/kalaha
 (cd "$root/web" && npm install --no-package-lock --no-audit --no-fund --silent)
@@ -87,8 +91,8 @@ fi
 tidying=$!
 
 outside() { (cd tests/outside && KALAHA_LIBRARIES=$prefix KALAHA_PYTHON=$python tool python3 -B -m unittest "$@"); }
-step "An installed copy, the libraries from C++, C and C#, runs under MPI, LaTeX and Graphviz"
-outside test_install test_c test_setup test_mpi test_papers
+step "An installed copy, the libraries from C++, C and C#, runs under MPI, Arm under QEMU, LaTeX and Graphviz"
+outside test_install test_c test_setup test_mpi test_arm test_papers
 
 if [[ -n $tools ]]; then
   step "The files in TensorBoard, safetensors and ONNX Runtime"

@@ -23,7 +23,8 @@ class FakeLearner : public Learner {
       Random random(static_cast<uint64_t>(state.steps));
       std::vector<float> gradient(state.model.weights.size());
       for (float& part : gradient) {
-        if (!replay.samples().empty()) part = float(replay.draw(random).value) * Sample::kValueUnit;
+        if (!replay.samples().empty())
+          part = float(replay.draw(random.bits(), 1)[0].value) * Sample::kValueUnit;
       }
       cluster_.sum(gradient);
       for (size_t i = 0; i < gradient.size(); ++i) {

@@ -63,5 +63,20 @@ TEST(SelfPlay, StartsGamesWithEachStoneCountThatTheNetworkLearns) {
   EXPECT_EQ(totals, (std::set{36, 48, 72}));
 }
 
+TEST(Replay, GivesEverySampleItsTurnBeforeAnyHasAnotherAndSpreadsEachBatch) {
+  for (const int size : {1, 2, 100, 997, 3000}) {
+    Replay replay(size);
+    for (int i = 0; i < size; ++i) replay.add({{}, {}, int16_t(i)});
+    std::vector<int> turns(size);
+    for (int drawn = 0; drawn < 2 * size; drawn += 2) {
+      for (const Sample& sample : replay.draw(12'345 + drawn, 2)) ++turns[sample.value];
+    }
+    EXPECT_EQ(turns, std::vector(size, 2));
+    std::set<int> tenths;
+    for (const Sample& sample : replay.draw(7, 40)) tenths.insert(10 * sample.value / size);
+    EXPECT_EQ(tenths.size(), std::min(size, 10));
+  }
+}
+
 }  // namespace
 }  // namespace kalaha

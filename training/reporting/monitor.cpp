@@ -26,8 +26,7 @@ constexpr int kQuickSuiteSize = 450;
 bool evaluation_is_due(const RunState& state) {
   const int64_t last = state.progress.evaluated_at;
   const int64_t every = state.config.evaluation.every;
-  const int64_t gap =
-      std::max(std::clamp(2 * last, 4 * kGamesPerLine, 10 * kGamesPerLine), last / 40);
+  const int64_t gap = std::max(std::clamp(last, 4 * kGamesPerLine, 40 * kGamesPerLine), last / 40);
   return every > 0 ? state.progress.games / every > last / every
                    : state.progress.games >= last + gap;
 }

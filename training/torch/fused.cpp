@@ -130,6 +130,7 @@ struct Gate : torch::autograd::Function<Gate> {
     const Tensor given = gradients[0].contiguous();
     const Matrix by_gated = matrix_of(given);
     const Matrix halves = matrix_of(saved[2]);
+    const Tensor transposed = saved[1].t().contiguous();
     const Tensor scratch = torch::empty({kRows, halves.columns});
     Tensors results = {torch::empty_like(saved[0]), torch::empty_like(saved[1]),
                        torch::zeros({1, halves.columns})};
@@ -142,7 +143,7 @@ struct Gate : torch::autograd::Function<Gate> {
         backward_row(halves.row(top + i), by_gated.row(top + i), by_halves.row(i), by_bias,
                      by_gated.columns);
       }
-      small_product({}, by_halves, matrix_of(saved[1]).transposed(),
+      small_product({}, by_halves, matrix_of(transposed),
                     matrix_of(results[0]).some_rows(top, count));
       small_product(top == 0 ? Matrix() : by_weights,
                     matrix_of(saved[0]).some_rows(top, count).transposed(), by_halves, by_weights);

@@ -5,7 +5,6 @@
 #include <torch/autograd.h>
 
 #include "support/stop.h"
-#include "training/streams.h"
 #include "training/torch/evaluator.h"
 #include "training/torch/loss.h"
 #include "training/torch/optimizer.h"
@@ -13,9 +12,10 @@
 namespace kalaha {
 namespace {
 
-/// A batch is split into parts of about this size, whose activations stay in the cache. To give
-/// each thread one, they may be halved.
-constexpr int kUsualPart = 512;
+/// A batch is split into parts of about this size. Each has a cost of its own, in LibTorch's calls
+/// and in a gradient to be added, so they are smaller only to give each thread one.
+constexpr int kUsualPart = 1024;
+constexpr int kSmallestPart = 256;
 /// Ranks must stop at the same step, and it costs a message to agree on that.
 constexpr int kStepsBetweenAgreements = 16;
 
@@ -24,7 +24,6 @@ class TorchLearner : public Learner {
   TorchLearner(const Config& config, Cluster& cluster, bool may_fuse)
       : config_(config.learner),
         cluster_(cluster),
-        seed_(static_cast<uint64_t>(config.seed)),
         pits_(config.game.rules.pits()),
         device_(choose_device(config, cluster)),
         network_(config.game, config.network, device_, may_fuse && device_.is_cpu()) {
@@ -42,8 +41,12 @@ class TorchLearner : public Learner {
     for (const double rate : rates) {
       if (state.steps % kStepsBetweenAgreements == 0) cluster_.together(throw_if_stopped);
       const Tensor gradient = gradient_of_batch(flat[0], replay, state.steps++, pool, losses);
-      take_step({flat[0], flat[1], flat[2]}, gradient, rate, state.steps, config_, network_,
-                cluster_);
+      const Trainable trainable = {flat[0], flat[1], flat[2]};
+      if (network_.is_fused()) {
+        take_fused_step(trainable, gradient, rate, state.steps, config_, network_, cluster_, pool);
+      } else {
+        take_step(trainable, gradient, rate, state.steps, config_, network_, cluster_);
+      }
       if (cluster_.ranks() > 1) cluster_.count_step();
     }
     for (size_t i = 0; i < host.size() && !device_.is_cpu(); ++i) host[i].copy_(flat[i]);
@@ -65,16 +68,16 @@ class TorchLearner : public Learner {
     if (size == 0) return summed_over_ranks(torch::zeros_like(flat), cluster_);
     const int parts =
         device_.is_cpu()
-            ? std::max({1, size / kUsualPart, std::min(pool.size(), 2 * size / kUsualPart)})
+            ? std::max({1, size / kUsualPart, std::min(pool.size(), size / kSmallestPart)})
             : 1;
     Tensors gradients(parts);
     std::vector<Losses> part_losses(parts);
     pool.share(parts, [&](int part) {
       if (cluster_.ranks() == 1) throw_if_stopped();
       at::internal::lazy_init_num_threads();
-      Random random(seed_, {kBatchStream, uint64_t(step), uint64_t(rank) << 32 | uint64_t(part)});
-      std::vector<Sample> samples((size + part) / parts);
-      for (Sample& sample : samples) sample = replay.draw(random);
+      const int64_t begin = int64_t{size} * part / parts;
+      const std::vector<Sample> samples =
+          replay.draw(step * size + begin, int(int64_t{size} * (part + 1) / parts - begin));
       gradients[part] = gradient_of_part(flat, samples, part_losses[part]);
     });
     for (int part = 1; part < parts; ++part) gradients[0] += gradients[part];
@@ -105,7 +108,6 @@ class TorchLearner : public Learner {
 
   LearnerConfig config_;
   Cluster& cluster_;
-  uint64_t seed_;
   int pits_;
   torch::Device device_;
   TorchNetwork network_;

@@ -16,6 +16,8 @@ class TorchNetwork {
 
   /// Views of each matrix in a flat tensor that is laid out like the weights.
   Tensors split(const Tensor& flat) const;
+  const std::vector<Parameter>& layout() const { return layout_; }
+  bool is_fused() const { return fused_; }
   torch::Device device() const { return device_; }
 
  private:

@@ -1,21 +1,16 @@
 #include "training/torch/optimizer.h"
 
-#include <cmath>
-
 namespace kalaha {
 namespace {
-
-constexpr double kMomentum = 0.9;
-constexpr double kSquareMomentum = 0.99;
-constexpr double kLongestGradient = 2;
 
 /// Muon (Jordan et al., 2024): Newton-Schulz steps push each matrix's singular values toward 1, so
 /// an update moves in its rare directions as far as in its common ones.
 Tensor orthogonalise(const Tensor& matrices) {
   Tensor x = matrices / (matrices.square().sum({1, 2}, true).sqrt() + 1e-12);
-  for (int step = 0; step < 4; ++step) {
+  for (int step = 0; step < kNewtonSchulzSteps; ++step) {
+    const auto [linear, cubic, quintic] = kNewtonSchulz;
     const Tensor gram = x.bmm(x.transpose(1, 2));
-    x = torch::baddbmm(x, torch::baddbmm(gram, gram, gram, -4.7750, 2.0315), x, 3.4445);
+    x = torch::baddbmm(x, torch::baddbmm(gram, gram, gram, cubic, quintic), x, linear);
   }
   return x;
 }
@@ -46,21 +41,17 @@ Tensors block_matrices(const TorchNetwork& network, const Tensor& flat) {
 void take_step(const Trainable& trainable, const Tensor& gradient, double rate, int64_t step,
                const LearnerConfig& config, const TorchNetwork& network, Cluster& cluster) {
   const auto& [weights, first, second] = trainable;
-  gradient.mul_(std::min(1.0, kLongestGradient / std::sqrt(gradient.dot(gradient).item<double>())));
-  // The tiny terms keep the moments of unused embedding rows out of the slow subnormal range.
-  first.lerp_(gradient + 1e-20, 1 - kMomentum);
-  second.mul_(kSquareMomentum).addcmul_(gradient, gradient, 1 - kSquareMomentum).add_(1e-18);
-  const double unbias =
-      std::sqrt(1 - std::pow(kSquareMomentum, step)) / (1 - std::pow(kMomentum, step));
-  const Tensor direction = (first / second.sqrt()).mul_(unbias);
+  gradient.mul_(clip_factor(gradient));
+  first.lerp_(gradient + kTinyGradient, 1 - kMomentum);
+  second.mul_(kSquareMomentum).addcmul_(gradient, gradient, 1 - kSquareMomentum).add_(kTinySquare);
+  const Tensor direction = (first / second.sqrt()).mul_(unbias_factor(step));
 
   const Tensors squares = block_matrices(network, direction);
   if (config.optimizer == Optimizer::kMuon && !squares.empty()) {
     const Tensor nesterov = gradient.lerp(first, kMomentum);
-    // Scaled so that its entries are about as large as Adam's, and one rate serves both.
     const Tensor steps =
         orthogonalise_in_shares(torch::stack(block_matrices(network, nesterov)), cluster) *
-        (0.2 * std::sqrt(squares[0].size(0)));
+        muon_scale(squares[0].size(0));
     for (size_t i = 0; i < squares.size(); ++i) squares[i].copy_(steps[static_cast<int64_t>(i)]);
   }
   weights.mul_(1 - rate * config.weight_decay).add_(direction, -rate);

@@ -65,6 +65,7 @@ TEST(AgentNames, ABareValueIsTheFirstKey) {
   EXPECT_TRUE(spec.kind == AgentKind::kMinimax && spec.budget.work == 8 && spec.label == "deep");
   EXPECT_DOUBLE_EQ(parse_agent("mcts:time=10ms").budget.seconds, 0.01);
   EXPECT_EQ(parse_agent("pretrained").budget.work, 64);
+  EXPECT_EQ(parse_agent("pretrained:time=1s,threads=3").threads, 3);
 }
 
 TEST(AgentNames, APathMayHoldAColon) {
@@ -76,16 +77,18 @@ TEST(AgentNames, APathMayHoldAColon) {
 }
 
 TEST(AgentNames, EachMistakeIsNamed) {
-  for (const auto& mistake :
-       std::vector<std::pair<std::string, std::string>>{{"minmax:6", "nearest is minimax"},
-                                                        {"minimax:0", "depth"},
-                                                        {"minimax:sims=3", "'sims'"},
-                                                        {"minimax:3,time=1s", "only one"},
-                                                        {"random:3", "'3'"},
-                                                        {"mcts:5,sims=6", "twice"},
-                                                        {"./missing:3", "no such"},
-                                                        {"exec:/missing", "no program"},
-                                                        {"", "unknown agent"}}) {
+  for (const auto& mistake : std::vector<std::pair<std::string, std::string>>{
+           {"minmax:6", "nearest is minimax"},
+           {"minimax:0", "depth"},
+           {"minimax:sims=3", "'sims'"},
+           {"minimax:3,time=1s", "only one"},
+           {"random:3", "'3'"},
+           {"pretrained:64,threads=2", "give time too"},
+           {"pretrained:time=1s,threads=0", "threads"},
+           {"mcts:5,sims=6", "twice"},
+           {"./missing:3", "no such"},
+           {"exec:/missing", "no program"},
+           {"", "unknown agent"}}) {
     EXPECT_TRUE(refuses([&] { parse_agent(mistake.first); }, {mistake.second})) << mistake.first;
   }
 }

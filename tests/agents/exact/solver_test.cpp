@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "agents/player_factory.h"
 #include "evaluation/suite_generator.h"
 #include "support/stop.h"
 #include "support/text.h"
@@ -144,6 +145,39 @@ TEST_F(TableCacheTest, TwoBuildersMayShareIt) {
   second.join();
   EXPECT_TRUE(first == other && first == load("kalaha", ""));
   EXPECT_EQ(warnings, 0);
+}
+
+TEST_F(TableCacheTest, ATableThatGrowsMeanwhileIsRightWhereverItCoversAndIsThenLoadedWhole) {
+  const Rules rules;
+  ThreadPool pool(1);
+  const EndgameTable whole(rules, 10, pool, {});
+  const std::vector<Position> positions = random_positions(game_of("kalaha", 6, 1), 300);
+  const auto count_covered = [&](const EndgameTable& table) {
+    return std::ranges::count_if(positions, [&](Position position) {
+      if (!table.covers(position)) return false;
+      EXPECT_EQ(table.lead(position), whole.lead(position));
+      return true;
+    });
+  };
+  {
+    const EndgameTable growing(rules, 10, {folder.path()});
+    while (count_covered(growing) < count_covered(whole)) sleep_for(0.001);
+  }
+  EXPECT_EQ(count_covered(EndgameTable(rules, 10, {folder.path()})), count_covered(whole));
+}
+
+TEST_F(TableCacheTest, ATimedBotMovesAndEndsWithoutWaitingForItsTable) {
+  ThreadPool pool(1);
+  PlayerFactory factory({}, {&pool, uint64_t{1} << 30, {}, {folder.path()}});
+  {
+    const Player player = factory.prepare_to_play(parse_agent("pretrained:time=1ms,table=22"));
+    Random unused;
+    EXPECT_GE(player.make()->move_in(start_position({}), unused), 0);
+    EXPECT_FALSE(player.table->covers({in_pit(0, 11), in_pit(0, 11)}));
+  }
+  EXPECT_FALSE(path_exists(folder / "tables/kalaha-6/022.table"));
+  const Player measured = factory.prepare(parse_agent("pretrained:time=1ms,table=10"));
+  EXPECT_TRUE(measured.table->covers({in_pit(0, 5), in_pit(0, 5)}));
 }
 
 TEST_F(TableCacheTest, OneThatCannotBeWrittenIsOnlyAWarning) {

@@ -61,7 +61,9 @@ TEST(IntegerNetwork, DoesSoWhereSumsAreAtTheirLimit) {
           const bool is_embedding = part.name.starts_with("embedding");
           for (size_t i = 0; i < part.size(); ++i) {
             const size_t input = is_embedding ? i % part.columns : i / part.columns;
-            model.weights[part.offset + i] = input % spacing >= 2 ? 0 : is_embedding ? 0.001F * sign : 0.01F;
+            model.weights[part.offset + i] = input % spacing >= 2 ? 0
+                                             : is_embedding       ? 0.001F * sign
+                                                                  : 0.01F;
           }
         }
         const std::vector<Position> positions = random_positions({}, 10);

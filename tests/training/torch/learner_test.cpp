@@ -74,16 +74,41 @@ TEST(Learner, ABatchSplitOverThreadsGivesTheSameGradientAndRepeatsExactly) {
   const Replay lessons = simple_lessons({});
   EXPECT_EQ(first_moment(make_torch_learner, yaml, 3, lessons),
             first_moment(make_torch_learner, yaml, 3, lessons));
-  // Each part draws its own samples, so only a replay of one gives both the same batch.
-  const Replay one(1, {lessons.samples()[7]}, 1);
-  expect_close(first_moment(make_torch_learner, yaml, 1, one),
-               first_moment(make_torch_learner, yaml, 3, one));
+  expect_close(first_moment(make_torch_learner, yaml, 1, lessons),
+               first_moment(make_torch_learner, yaml, 3, lessons));
 }
 
 TEST(Learner, TheFusedOperationsHaveTheGradientsOfThoseThatAGpuRuns) {
-  const std::string yaml = "network: {width: 80}\nlearner: {batch_size: 100}";
+  const std::string yaml = "network: {width: 80}\nlearner: {batch_size: 203}";
   expect_close(first_moment(make_torch_learner, yaml, 1, simple_lessons({})),
                first_moment(make_unfused_learner, yaml, 1, simple_lessons({})));
+}
+
+TEST(Learner, TheFusedOptimizerTakesTheStepsOfTheOneThatAGpuRuns) {
+  for (const std::string yaml :
+       {"learner: {batch_size: 300}", "learner: {batch_size: 300, optimizer: adamw}",
+        "learner: {batch_size: 300}\nnetwork: {width: 16, blocks: 0}"}) {
+    const Config config = parse_config(yaml, "");
+    const LearnerState start = start_learning(noisy_model(config.game, config.network));
+    const auto trained = [&](MakeLearner make, int threads) {
+      LearnerState state = start;
+      ThreadPool pool(threads);
+      make(config, alone())->train(state, simple_lessons({}), std::vector(3, 0.002), pool);
+      return state;
+    };
+    const LearnerState fused = trained(make_torch_learner, 1);
+    const LearnerState plain = trained(make_unfused_learner, 1);
+    EXPECT_EQ(fused.model.weights, trained(make_torch_learner, 3).model.weights);
+    const auto distance = [](const std::vector<float>& a, const std::vector<float>& b) {
+      double sum = 0;
+      for (size_t i = 0; i < a.size(); ++i) sum += std::abs(a[i] - b[i]);
+      return sum;
+    };
+    EXPECT_LT(distance(fused.model.weights, plain.model.weights),
+              0.002 * distance(start.model.weights, plain.model.weights));
+    EXPECT_LT(distance(fused.second_moment, plain.second_moment),
+              0.002 * distance(start.second_moment, plain.second_moment));
+  }
 }
 
 }  // namespace

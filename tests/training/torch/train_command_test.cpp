@@ -1,6 +1,7 @@
 #include <csignal>
 #include <thread>
 
+#include "support/instruction_set.h"
 #include "support/text.h"
 #include "tests/program.h"
 #include "training/reporting/metrics.h"
@@ -206,6 +207,20 @@ TEST_F(Train, BenchMeasuresEveryStage) {
         "simulations_gumbel", "simulations_puct", "train_samples"}) {
     EXPECT_GT(result.at(stage).get<double>(), 0) << stage;
   }
+}
+
+TEST_F(Train, BenchSaysWhichInstructionsItWasHeldTo) {
+  const Words bench = {"bench", "--json", "--time", "1ms"};
+  const std::vector<std::string> sets = usable_instruction_sets();
+  unsetenv(kInstructionsVariable);
+  EXPECT_EQ(run(bench).json()["instructions"], sets.back());
+  for (const std::string& name : sets) {
+    setenv(kInstructionsVariable, name.c_str(), 1);
+    EXPECT_EQ(run(bench).json()["instructions"], name);
+  }
+  setenv(kInstructionsVariable, "mmx", 1);
+  expect_refusal({"perft", "1"}, kInstructionsVariable);
+  unsetenv(kInstructionsVariable);
 }
 
 TEST_F(Train, AskingForAGpuGivesOneOrAClearErrorAndTheRunMovesToTheCpu) {
