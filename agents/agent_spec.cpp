@@ -30,7 +30,11 @@ Names keys_of(AgentKind kind) {
       return {"sims", "time", "name"};
     case AgentKind::kExec:
       return {"time", "args", "name"};
-    case AgentKind::kPretrained:
+    case AgentKind::kPretrained: {
+      Names keys = keys_of(AgentKind::kModel);
+      keys.emplace_back("size");
+      return keys;
+    }
     case AgentKind::kModel:
       return {"sims",    "time",    "level", "search",  "c_puct",    "c_visit",
               "c_scale", "without", "table", "threads", "precision", "name"};
@@ -78,6 +82,8 @@ void set_key(AgentSpec& spec, const std::string& key, std::string_view value) {
     if (spec.threads == 0) spec.threads = available_threads();
   } else if (key == "precision") {
     spec.in_floats = parse_choice(value, {"integer", "float"}) == 1;
+  } else if (key == "size") {
+    spec.is_small = parse_choice(value, {"large", "small"}) == 1;
   } else if (key == "args") {
     for (const std::string_view word : words(value)) spec.arguments.emplace_back(word);
   } else if (value.empty()) {
@@ -251,12 +257,22 @@ bool builds_table(const AgentSpec& spec) {
 }
 
 Model model_of(const AgentSpec& spec, const Game& game) {
-  return spec.model ? *spec.model : require_pretrained_model(game);
+  if (spec.model) return *spec.model;
+  if (spec.is_small != true) return require_pretrained_model(game);
+  if (std::optional<Model> small = small_pretrained_model(game.rules)) return std::move(*small);
+  throw NoPretrainedModel("no small pretrained model ships for {}", to_string(game));
+}
+
+Model model_to_play(const AgentSpec& spec, const Game& game) {
+  if (!spec.model && !spec.is_small.has_value() && spec.budget.seconds > 0) {
+    if (std::optional<Model> small = small_pretrained_model(game.rules)) return std::move(*small);
+  }
+  return model_of(spec, game);
 }
 
 bool continues_agent(const std::string& agent, const std::string& item) {
   if (agent.find(':') == std::string::npos || item.find('=') == std::string::npos) return false;
-  Names keys = keys_of(AgentKind::kModel);
+  Names keys = keys_of(AgentKind::kPretrained);
   keys.insert(keys.end(), {"depth", "args"});
   return std::ranges::count(keys, split_assignment(item).key) > 0 && !split_path(item, ":", {""});
 }

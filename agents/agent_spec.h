@@ -39,6 +39,7 @@ struct AgentSpec {
   int table_stones = 0;   ///< 0 for no table.
   int threads = 1;        ///< For a network with a time.
   bool in_floats = false;
+  std::optional<bool> is_small;  ///< Which pretrained model. Left open, it depends on the budget.
 };
 
 /// Where a relative path is looked for, in turn. An empty one is the current folder.
@@ -64,6 +65,8 @@ bool is_network(const AgentSpec& spec);
 bool builds_table(const AgentSpec& spec);
 /// A network's model. Only the pretrained one depends on `game`.
 Model model_of(const AgentSpec& spec, const Game& game);
+/// The same for an agent that is to play. Against the clock, the small pretrained model does.
+Model model_to_play(const AgentSpec& spec, const Game& game);
 
 /// Whether `item` is one more key of the agent before it, which a list has cut off at its comma.
 bool continues_agent(const std::string& agent, const std::string& item);

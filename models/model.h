@@ -43,6 +43,9 @@ Model load_model(const Path& path);
 /// The model that ships inside the program for these rules, if there is one.
 std::optional<Model> pretrained_model(const Rules& rules);
 
+/// A smaller one beside it. With a limit in time it plays better, as it searches more positions.
+std::optional<Model> small_pretrained_model(const Rules& rules);
+
 class NoPretrainedModel : public InputError {
  public:
   using InputError::InputError;

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <numbers>
-#include <numeric>
 #include <span>
 #include <vector>
 
@@ -49,16 +47,8 @@ class Replay {
     samples_[added_++ % window_] = sample;
   }
 
-  /// Draws number `first` and on. They stride round the ring, so a batch comes from all over it,
-  /// and no sample has a second turn before each has had one. Drawing lots would miss many.
-  std::vector<Sample> draw(uint64_t first, int count) const {
-    const uint64_t size = samples_.size();
-    auto stride = static_cast<uint64_t>(static_cast<double>(size) / std::numbers::phi);
-    while (std::gcd(stride, size) != 1) ++stride;
-    std::vector<Sample> drawn(count);
-    for (Sample& sample : drawn) sample = samples_[first++ % size * stride % size];
-    return drawn;
-  }
+  /// Draws number `first` and on: from all over the ring, and without replacement.
+  std::vector<Sample> draw(uint64_t first, int count) const;
 
  private:
   int64_t window_;

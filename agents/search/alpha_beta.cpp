@@ -204,7 +204,13 @@ int Deepening::value_of_position(Position position, int depth, int alpha, int be
   std::optional<BusyPositions::Visit> visit;
   if (common_.busy && depth >= kSharedDepth - kMove) visit.emplace(*common_.busy, position);
   const uint64_t guesses_before = guesses_;
-  const int value = best_of_moves(position, known, depth, alpha, beta);
+  // The further the estimate is from the window, the less depth it takes to confirm it.
+  const int spared = std::max({0, estimate - beta, alpha - estimate}) / kStone;
+  int value = best_of_moves(position, known, depth - spared, alpha, beta);
+  if (spared > 0 && (estimate > alpha ? value < beta : value > alpha)) {
+    guesses_ = guesses_before;
+    value = best_of_moves(position, known, depth, alpha, beta);
+  }
   const auto reached = static_cast<uint8_t>(guesses_ == guesses_before ? kProvenDepth : depth);
   if (value > alpha || known.low > value) {
     known.low = static_cast<int16_t>(value > alpha ? value : -kInfinity);

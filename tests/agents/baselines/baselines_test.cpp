@@ -68,6 +68,20 @@ TEST(AgentNames, ABareValueIsTheFirstKey) {
   EXPECT_EQ(parse_agent("pretrained:time=1s,threads=3").threads, 3);
 }
 
+TEST(AgentNames, ThePretrainedModelIsTheSmallOneAgainstTheClockUnlessASizeIsGiven) {
+  for (const Game& game : {game_of("kalaha"), game_of("kalah")}) {
+    const auto width = [&](const char* name) {
+      return model_to_play(parse_agent(name), game).shape.width;
+    };
+    EXPECT_LT(width("pretrained:time=1s"), width("pretrained"));
+    EXPECT_EQ(width("pretrained:time=1s"), width("pretrained:64,size=small"));
+    EXPECT_EQ(width("pretrained:time=1s,size=large"), width("pretrained"));
+    const Model small = small_pretrained_model(game.rules).value_or(Model());
+    const Model large = require_pretrained_model(game);
+    EXPECT_EQ(known_stones(small.game, small.shape), known_stones(large.game, large.shape));
+  }
+}
+
 TEST(AgentNames, APathMayHoldAColon) {
   const Scratch folder;
   const std::string path = folder.write("run:1", serialize(noisy_model({}))).string();

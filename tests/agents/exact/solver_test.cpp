@@ -161,7 +161,7 @@ TEST_F(TableCacheTest, ATableThatGrowsMeanwhileIsRightWhereverItCoversAndIsThenL
   };
   {
     const EndgameTable growing(rules, 10, {folder.path()});
-    while (count_covered(growing) < count_covered(whole)) sleep_for(0.001);
+    while (count_covered(growing) < count_covered(whole)) std::this_thread::yield();
   }
   EXPECT_EQ(count_covered(EndgameTable(rules, 10, {folder.path()})), count_covered(whole));
 }

@@ -74,13 +74,13 @@ TEST(AlphaBeta, PredictsSiblingsTogetherOnAsManyThreadsAsItIsGiven) {
 
 TEST(PositionMemory, NeverMixesWhatTwoThreadsStored) {
   PositionMemory memory(2);
-  ASSERT_EQ(quick_hash({1, 7}) >> 63, quick_hash({3, 7}) >> 63);  // They have one slot.
+  ASSERT_EQ(quick_hash({1, 7}) >> 63, quick_hash({2, 7}) >> 63);  // They have one slot.
   std::atomic<int> found = 0;
   ThreadPool(2).run(2, [&](int writer, int /*worker*/) {
     for (int i = 0; i < 200'000; ++i) {
-      const auto own = int16_t(1 + 2 * writer);
+      const auto own = int16_t(writer == 0 ? 1 : 2);
       memory.store({Side(own), 7}, {{uint8_t(own)}, 0, own, own, own, 0, 0});
-      for (const int16_t key : {int16_t{1}, int16_t{3}}) {
+      for (const int16_t key : {int16_t{1}, int16_t{2}}) {
         const std::optional<Knowledge> known = memory.find({Side(key), 7});
         found += int(known.has_value());
         ASSERT_TRUE(!known || (known->reductions[0] == key && known->high == key));

@@ -34,32 +34,32 @@ void expect_signature(const std::string& agent_name, uint64_t expected) {
 }
 
 TEST(Signature, OfTheNetworkAloneIsUnchanged) {
-  expect_signature("pretrained:0", 0x1eef5d7e93efb402);
+  expect_signature("pretrained:0", 0x73c9e1dd12879998);
 }
 
 TEST(Signature, OfTheTunedSearchIsUnchanged) {
-  expect_signature("pretrained:64", 0x96c4c4dff87bcd1b);
+  expect_signature("pretrained:64", 0x211a842e3fe236b6);
 }
 
 TEST(Signature, OfTheTunedSearchWithATableIsUnchanged) {
-  expect_signature("pretrained:256,table=10", 0x6c6348e2baf49e7f);
+  expect_signature("pretrained:256,table=10", 0xe8c245216e880d30);
 }
 
 TEST(Signature, OfGumbelIsUnchanged) {
-  expect_signature("pretrained:64,search=gumbel", 0xefe3494f5c3ef0d2);
+  expect_signature("pretrained:64,search=gumbel", 0x1a0494c05c84485b);
 }
 
 TEST(Signature, OfPuctIsUnchanged) {
-  expect_signature("pretrained:64,search=puct", 0xe5f4446e2c2c9c81);
+  expect_signature("pretrained:64,search=puct", 0x909cf93a210090f1);
 }
 
 TEST(Signature, OfOnePlyIsUnchanged) {
-  expect_signature("pretrained:search=one-ply", 0x61f71d09be44b815);
+  expect_signature("pretrained:search=one-ply", 0x68d4cac59f0f1b4d);
 }
 
 // With so little time it stops at its first look at the clock, which comes at a fixed node.
 TEST(Signature, OfTimedAlphaBetaIsUnchanged) {
-  expect_signature("pretrained:time=1e-12", 0xa634b1e48d6f5c8c);
+  expect_signature("pretrained:time=1e-12", 0x54bbeefb80c8ab84);
 }
 
 }  // namespace

@@ -1,0 +1,27 @@
+# Rebuilds models/pretrained/kalah-small.safetensors, which plays against the clock: American Kalah with 4 stones.
+game: {rules: kalah, pits: 6, stones: 4}
+seed: 1
+threads: 2             # with the limit in games, this makes the run repeat bit for bit
+
+stop:
+  games: 1_300_000
+checkpoint:
+  every: 2m
+
+network:
+  width: 64
+  blocks: 3
+
+selfplay:
+  simulations: 24
+  parallel_games: 1024
+
+learner:
+  learning_rate: 0.007
+  weight_decay: 0.05
+  batch_size: 4096
+  window: 1_000_000
+
+evaluation:
+  every: 200_000
+  opponents: [minimax:6]
