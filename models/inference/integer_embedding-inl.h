@@ -6,7 +6,8 @@
 #define KALAHA_INTEGER_EMBEDDING_INL_H
 #endif
 
-#include "models/inference/integer_layers-inl.h"
+#include "models/inference/integer_rows-inl.h"
+#include "support/aligned_vector.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace kalaha::HWY_NAMESPACE {

@@ -12,8 +12,8 @@
 // After foreach_target.h, so that these are compiled for each set too.
 #include <hwy/highway.h>
 
+#include "models/inference/integer_dense-inl.h"
 #include "models/inference/integer_embedding-inl.h"
-#include "models/inference/integer_layers-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace kalaha::HWY_NAMESPACE {

@@ -14,7 +14,7 @@ struct Owned {
   }
   float at(int row, int column) const { return view.row(row)[column * view.column_stride]; }
 
-  std::vector<float> numbers;
+  mutable std::vector<float> numbers;  ///< `view` may write them.
   Matrix view;
 };
 
@@ -28,7 +28,7 @@ TEST(SmallProduct, IsThePlainProductForEveryShapeOnEveryInstructionSet) {
       const Owned a(rows, depth, trial % 2 == 1, random);
       const Owned b(depth, columns, trial / 2 % 2 == 1, random);
       const bool adds = trial / 4 % 2 == 1;
-      Owned result(rows, columns, false, random);
+      const Owned result(rows, columns, false, random);
       std::vector<float> expected =
           adds ? result.numbers : std::vector<float>(result.numbers.size());
       for (int i = 0; i < rows * columns; ++i) {
