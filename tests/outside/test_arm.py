@@ -10,7 +10,7 @@ SOURCES = (
     "tests/outside/predictions.cpp",
     *(f"models/inference/{name}.cpp" for name in ("integer_network", "plain_integer_network", "quantise")),
     *(f"{name}.cpp" for name in ("models/model", "models/shape", "env/rules", "support/instruction_set")),
-    *(f"support/{name}.cpp" for name in ("text", "encoding")),
+    *(f"support/{name}.cpp" for name in ("text", "encoding", "files", "numbers")),
 )
 FLAGS = ("-std=c++20", "-O2", "-ffp-contract=off", "-Wall", "-Werror", "-Wno-psabi", f"-I{ROOT}")
 
