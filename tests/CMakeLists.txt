@@ -52,7 +52,7 @@ if(KALAHA_SANITIZE)
     agents/search/alpha_beta_test.cpp agents/search/signature_test.cpp
     evaluation/match_test.cpp evaluation/truth_test.cpp
     training/cluster/sharing_test.cpp training/trainer_test.cpp bindings/c_test.cpp)
-  target_link_libraries(threaded_tests PRIVATE kalaha_test_helpers kalaha::c GTest::gtest_main)
+  target_link_libraries(threaded_tests PRIVATE kalaha_test_helpers kalaha::c Eigen3::Eigen GTest::gtest_main)
   # The plain build tries every instruction set, which would take minutes here.
   target_compile_definitions(kalaha_test_helpers PRIVATE KALAHA_BEST_INSTRUCTION_SET_ONLY)
 endif()
