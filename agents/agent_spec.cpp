@@ -1,7 +1,6 @@
 #include "agents/agent_spec.h"
 
 #include <algorithm>
-#include <set>
 
 #include "agents/baselines/baselines.h"
 #include "agents/network_agent.h"
@@ -94,7 +93,8 @@ void set_key(AgentSpec& spec, const std::string& key, std::string_view value) {
 }
 
 /// A key that would have no effect is an error, so that no result is put down to it.
-void check_keys_fit(const AgentSpec& spec, const std::set<std::string>& given) {
+void check_keys_fit(const AgentSpec& spec) {
+  const std::set<std::string>& given = spec.keys;
   Names budgets;
   for (const char* key : {"depth", "level", "sims", "time"}) {
     if (given.contains(key)) budgets.emplace_back(key);
@@ -136,7 +136,7 @@ std::vector<std::string_view> items_in(std::string_view text) {
 
 void set_keys(AgentSpec& spec, std::string_view text) {
   const Names keys = keys_of(spec.kind);
-  std::set<std::string> given;
+  std::set<std::string>& given = spec.keys;
   for (const std::string_view item : items_in(text)) {
     const bool bare = item.find('=') == std::string_view::npos;
     if (bare && (!given.empty() || keys[0] == "name")) {
@@ -150,7 +150,7 @@ void set_keys(AgentSpec& spec, std::string_view text) {
     if (!given.insert(setting.key).second) throw InputError("{} is given twice", setting.key);
     in_context(setting.key, [&] { set_key(spec, setting.key, setting.value); });
   }
-  check_keys_fit(spec, given);
+  check_keys_fit(spec);
 }
 
 /// Splits `text` into the longest start that is a path on disk, and the keys after it.

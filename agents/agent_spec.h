@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,7 @@ struct AgentSpec {
   Path path;                           ///< Of the model or the program.
   std::vector<std::string> arguments;  ///< The program's.
   std::shared_ptr<const Model> model;
+  std::set<std::string> keys;  ///< Those that were given.
   Budget budget;
   SearchSettings search;  ///< For a network. Its simulations come from `budget` or `level`.
   int level = 0;          ///< 0 for none.

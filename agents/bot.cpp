@@ -28,7 +28,7 @@ Bot::Bot(const AgentSpec& spec, const GameOptions& options, uint64_t seed)
           Parts{choose_game(options, carriers_of({spec}), ignore_notice), Random(seed)})) {
   ThreadPool pool(builds_table(spec) ? available_threads() : 1);
   const SolverResources resources = {&pool, default_memory_budget(), {}, {cache_folder()}};
-  parts_->agent = PlayerFactory(parts_->game, resources).prepare_to_play(spec).make();
+  parts_->agent = PlayerFactory(parts_->game, resources, Purpose::kPlaying).prepare(spec).make();
 }
 
 Bot::Bot(Bot&& other) noexcept = default;

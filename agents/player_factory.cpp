@@ -39,16 +39,17 @@ Player random_player(std::string name, std::function<std::unique_ptr<Agent>()> m
 
 void PlayerFactory::check(const AgentSpec& spec) const {
   if (spec.kind == AgentKind::kExec) external_player("", game_.rules, command_of(spec), 0);
-  if (spec.kind == AgentKind::kPretrained) require_pretrained_model(game_);
+  if (spec.kind == AgentKind::kPretrained) model_to_play(spec, game_);
   check_table_fits(game_.rules, std::min(spec.table_stones, game_.total_stones()),
                    resources_.memory);
 }
 
 Player PlayerFactory::prepare(const AgentSpec& spec) {
-  if (spec.level == 0) return prepare_unhandicapped(spec, spec.budget);
+  if (spec.level == 0) return prepare_unhandicapped(spec);
   const Level level = kLevels.at(spec.level - 1);
-  Player player = prepare_unhandicapped(
-      spec, {spec.kind == AgentKind::kMinimax ? level.minimax_depth : level.simulations});
+  AgentSpec levelled = spec;
+  levelled.budget = {spec.kind == AgentKind::kMinimax ? level.minimax_depth : level.simulations};
+  Player player = prepare_unhandicapped(levelled);
   if (level.slip == 0) return player;
   return random_player(player.name, [=] { return make_fallible(player.make(), level.slip); });
 }
@@ -60,17 +61,9 @@ std::vector<Player> PlayerFactory::prepare(const std::vector<AgentSpec>& specs) 
   return players;
 }
 
-Player PlayerFactory::prepare_to_play(const AgentSpec& spec) {
-  const int stones = std::min(spec.table_stones, game_.total_stones());
-  if (stones == 0 || spec.budget.seconds == 0) return prepare(spec);
-  check(spec);
-  PlayerFactory hurried(game_, resources_);
-  hurried.tables_[stones] = std::make_shared<EndgameTable>(game_.rules, stones, resources_.source);
-  return hurried.prepare(spec);
-}
-
-Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec, Budget budget) {
+Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec) {
   const Rules rules = game_.rules;
+  const Budget budget = spec.budget;
   switch (spec.kind) {
     case AgentKind::kRandom:
       return random_player(spec.label, make_random);
@@ -92,23 +85,32 @@ Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec, Budget budget
                 return make_perfect(solver, progress);
               }};
     default:
-      return prepare_network(spec, budget);
+      return prepare_network(spec);
   }
 }
 
-Player PlayerFactory::prepare_network(const AgentSpec& spec, Budget budget) {
+Player PlayerFactory::prepare_network(const AgentSpec& spec) {
   const Model model = model_to_play(spec, game_);
   if (!spec.model) {
     choose_game(exactly(game_), {carrier_of(model, "the pretrained model")},
                 resources_.source.warn);
   }
-  const int stones = std::min(spec.table_stones, game_.total_stones());
-  std::shared_ptr<const EndgameTable>& table = tables_[stones];
-  if (stones > 0 && !table) table = make_table(game_.rules, stones, resources_);
   SearchParts parts = {spec.in_floats ? float_network(model) : integer_network(model), spec.search,
-                       table};
-  parts.settings.simulations = budget.work;
-  return network_player(spec.label, parts, budget.seconds, spec.threads);
+                       table_for(spec)};
+  parts.settings.simulations = spec.budget.work;
+  return network_player(spec.label, parts, spec.budget.seconds, spec.threads);
+}
+
+std::shared_ptr<const EndgameTable> PlayerFactory::table_for(const AgentSpec& spec) {
+  const int stones = std::min(spec.table_stones, game_.total_stones());
+  if (stones == 0) return nullptr;
+  if (purpose_ == Purpose::kPlaying && spec.budget.seconds > 0) {
+    check_table_fits(game_.rules, stones, resources_.memory);
+    return std::make_shared<EndgameTable>(game_.rules, stones, resources_.source);
+  }
+  std::shared_ptr<const EndgameTable>& table = tables_[stones];
+  if (!table) table = make_table(game_.rules, stones, resources_);
+  return table;
 }
 
 }  // namespace kalaha

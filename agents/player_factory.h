@@ -8,27 +8,30 @@
 
 namespace kalaha {
 
+/// Someone who waits for a move should not wait for a timed agent's table too: it then grows in
+/// the background, and the agent uses what there is. A measurement needs it whole from the start.
+enum class Purpose { kMeasuring, kPlaying };
+
 /// Players from one factory share their endgame tables and their solver.
 class PlayerFactory {
  public:
-  PlayerFactory(const Game& game, SolverResources resources)
-      : game_(game), resources_(std::move(resources)) {}
+  PlayerFactory(const Game& game, SolverResources resources, Purpose purpose = Purpose::kMeasuring)
+      : game_(game), resources_(std::move(resources)), purpose_(purpose) {}
 
   /// Throws InputError if there is no such player for the game.
   void check(const AgentSpec& spec) const;
   /// So do these, which may also build an endgame table.
   Player prepare(const AgentSpec& spec);
   std::vector<Player> prepare(const std::vector<AgentSpec>& specs);
-  /// For someone who is waiting for a move, where `prepare` is for measuring. An agent with a time
-  /// does not wait for its table to be built, and uses as much of it as there is.
-  Player prepare_to_play(const AgentSpec& spec);
 
  private:
-  Player prepare_network(const AgentSpec& spec, Budget budget);
-  Player prepare_unhandicapped(const AgentSpec& spec, Budget budget);
+  Player prepare_unhandicapped(const AgentSpec& spec);
+  Player prepare_network(const AgentSpec& spec);
+  std::shared_ptr<const EndgameTable> table_for(const AgentSpec& spec);
 
   Game game_;
   SolverResources resources_;
+  Purpose purpose_;
   std::shared_ptr<Solver> solver_;
   std::map<int, std::shared_ptr<const EndgameTable>> tables_;
 };

@@ -104,7 +104,7 @@ int run_command(std::vector<std::string> words, Backends backends) {
   Arguments arguments(command.name, command.summary, command.examples,
                       {words.begin() + 1, words.end()});
   Invocation call(arguments, backends);
-  instruction_set();  // So that a wrong limit is refused before any work.
+  apply_instruction_limit();  // So that a wrong limit is refused before any work.
   const int status = command.run(call);
   call.conclude();
   return status;

@@ -210,7 +210,6 @@ void BatchEnvironment::check_one_each(size_t pits) const {
 BatchEnvironment::BatchEnvironment(const Game& game, int size)
     : game_(game), size_(size), blocks_((std::max(size, 0) + kBlock - 1) / kBlock) {
   check_game(game);
-  instruction_set();
   if (size < 0) throw InputError("a batch cannot have {} games", size);
   for (int i = 0; i < size; ++i) set_position(i, start_position(game));
 }
@@ -243,18 +242,18 @@ void BatchEnvironment::set_position(int game, Position position) {
 void BatchEnvironment::step(std::span<const uint8_t> pits) {
   check_one_each(pits.size());
   const int whole = size_ / kBlock;
-  HWY_DYNAMIC_DISPATCH(step_blocks)(std::span(blocks_).first(whole), game_, pits.data());
+  KALAHA_DISPATCH(step_blocks)(std::span(blocks_).first(whole), game_, pits.data());
   Row rest = {};
   std::copy_n(pits.end() - size_ % kBlock, size_ % kBlock, rest.begin());
-  HWY_DYNAMIC_DISPATCH(step_blocks)(std::span(blocks_).subspan(whole), game_, rest.data());
+  KALAHA_DISPATCH(step_blocks)(std::span(blocks_).subspan(whole), game_, rest.data());
 }
 
 void BatchEnvironment::choose_random_moves(Random& random, std::span<uint8_t> pits) const {
   check_one_each(pits.size());
   const int whole = size_ / kBlock;
-  HWY_DYNAMIC_DISPATCH(choose_in_blocks)(std::span(blocks_).first(whole), random, pits.data());
+  KALAHA_DISPATCH(choose_in_blocks)(std::span(blocks_).first(whole), random, pits.data());
   Row rest = {};
-  HWY_DYNAMIC_DISPATCH(choose_in_blocks)(std::span(blocks_).subspan(whole), random, rest.data());
+  KALAHA_DISPATCH(choose_in_blocks)(std::span(blocks_).subspan(whole), random, rest.data());
   std::copy_n(rest.begin(), size_ % kBlock, pits.end() - size_ % kBlock);
 }
 

@@ -5,6 +5,7 @@
 
 #include "env/batch.h"
 #include "env/notation.h"
+#include "support/instruction_set.h"
 #include "support/vector_targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -114,22 +115,22 @@ HWY_EXPORT(narrow);
 HWY_EXPORT(are_legal);
 
 void BatchEnvironment::write_positions(uint8_t* rows) const {
-  HWY_DYNAMIC_DISPATCH(write_rows)(blocks_, size_, game_.rules.pits(), places_of(game_.rules),
-                                   UINT8_MAX, rows);
+  KALAHA_DISPATCH(write_rows)(blocks_, size_, game_.rules.pits(), places_of(game_.rules), UINT8_MAX,
+                              rows);
 }
 
 void BatchEnvironment::write_legal(bool* rows) const {
   const int pits = game_.rules.pits();
-  HWY_DYNAMIC_DISPATCH(write_rows)(blocks_, size_, pits, pits, 1, reinterpret_cast<uint8_t*>(rows));
+  KALAHA_DISPATCH(write_rows)(blocks_, size_, pits, pits, 1, reinterpret_cast<uint8_t*>(rows));
 }
 
 void BatchEnvironment::write_results(int16_t* rewards, Next* nexts) const {
-  HWY_DYNAMIC_DISPATCH(write_outcomes)(blocks_, size_, rewards, nexts);
+  KALAHA_DISPATCH(write_outcomes)(blocks_, size_, rewards, nexts);
 }
 
 void BatchEnvironment::check_and_step(std::span<const uint8_t> actions) {
   check_one_each(actions.size());
-  if (!HWY_DYNAMIC_DISPATCH(are_legal)(blocks_, actions))
+  if (!KALAHA_DISPATCH(are_legal)(blocks_, actions))
     refuse(std::vector<int64_t>(actions.begin(), actions.end()));
   step(actions);
 }
@@ -137,7 +138,7 @@ void BatchEnvironment::check_and_step(std::span<const uint8_t> actions) {
 void BatchEnvironment::check_and_step(std::span<const int64_t> actions) {
   check_one_each(actions.size());
   std::vector<uint8_t> bytes(actions.size());
-  if (!HWY_DYNAMIC_DISPATCH(narrow)(actions, bytes.data())) refuse(actions);
+  if (!KALAHA_DISPATCH(narrow)(actions, bytes.data())) refuse(actions);
   check_and_step(bytes);
 }
 

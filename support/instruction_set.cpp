@@ -78,6 +78,8 @@ std::atomic<size_t>& chosen() {
 
 }  // namespace
 
+void apply_instruction_limit() { chosen(); }
+
 InstructionSet instruction_set() {
   const Candidate& set = candidates()[chosen()];
   return {set.name, set.has_dot_product};

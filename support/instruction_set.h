@@ -15,8 +15,12 @@ struct InstructionSet {
   bool has_dot_product;  ///< One instruction sums the products of four pairs of bytes.
 };
 
-/// The best that this processor has, within the limit. Whatever dispatches through Highway asks
-/// first, since that is what applies the limit. Throws InputError if the variable names no set.
+/// Tells Highway of the variable, the first time. Throws InputError if that names no set.
+void apply_instruction_limit();
+/// The version of a function, of those that Highway compiled, for `instruction_set`.
+#define KALAHA_DISPATCH(function) (apply_instruction_limit(), HWY_DYNAMIC_DISPATCH(function))
+
+/// The best that this processor has, within the limit.
 InstructionSet instruction_set();
 
 /// Those that this processor has, whatever the limit, the oldest first.

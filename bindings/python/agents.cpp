@@ -39,10 +39,8 @@ ReadyAgent make_ready(const Entrant& entrant, const std::optional<Game>& game, u
   ReadyAgent ready = {{}, nullptr, Random(seed)};
   limits.run([&](const SolverResources& resources) {
     ready.game = game_for(game, {entrant});
-    PlayerFactory factory(ready.game, resources);
-    const Player player = entrant.policy ? entrant.prepare(ready.game, factory)
-                                         : factory.prepare_to_play(entrant.spec);
-    ready.agent = player.make();
+    PlayerFactory factory(ready.game, resources, Purpose::kPlaying);
+    ready.agent = entrant.prepare(ready.game, factory).make();
   });
   return ready;
 }

@@ -40,9 +40,9 @@ int run_analyze(Invocation& call) {
         const AgentSpec spec = named.empty() ? default_agent(game) : named[0];
         if (!tree_path.empty()) check_has_tree(spec);
         const std::shared_ptr<Agent> agent =
-            PlayerFactory(game, call.resources()).prepare_to_play(spec).make();
+            PlayerFactory(game, call.resources(), Purpose::kPlaying).prepare(spec).make();
         const std::optional<Model> model =
-            is_network(spec) ? std::optional(model_of(spec, game)) : std::nullopt;
+            is_network(spec) ? std::optional(model_to_play(spec, game)) : std::nullopt;
         const int known = model ? Encoder(model->game, model->shape).total() : kMaxStones;
         const ValueKind kind = model ? model->shape.value : ValueKind::kMargin;
         // The game's own count has had its warning.

@@ -72,8 +72,7 @@ int run_export(Invocation& call) {
       is_page ? model_of(spec, game) : starting_with(model_of(spec, game), game.stones);
   check_output_path(out, force);
   choose_game(exactly(game), {carrier_of(model, "the model " + show(source))}, warn);
-  if (source.find(':') != std::string::npos && spec.path != source &&
-      !(spec.is_small && source.find(',') == std::string::npos))
+  if (spec.keys.size() > spec.keys.count("size"))
     warn(fmt::format("the keys in {} are an agent's, and are not exported", quote(source)));
   if (name.empty() && spec.model) name = name_of(spec.path);
 

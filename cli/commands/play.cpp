@@ -32,10 +32,10 @@ class TerminalGame {
       : call_(call),
         game_(game),
         opponent_(std::move(opponent)),
-        factory_(game, call.resources()),
+        factory_(game, call.resources(), Purpose::kPlaying),
         // People expect a different game each time, unless they ask for a seed.
         random_(call.seed_option ? call.seed() : std::random_device()()),
-        agent_(factory_.prepare_to_play(opponent_).make()) {
+        agent_(factory_.prepare(opponent_).make()) {
     record_.start = start_position(game);
   }
 
@@ -44,7 +44,7 @@ class TerminalGame {
   void set_level(std::string_view text) {
     if (!has_levels(opponent_)) throw InputError("{} has no levels", opponent_.label);
     opponent_.level = parse_int(text, 1, kMaxLevel);
-    agent_ = factory_.prepare_to_play(opponent_).make();
+    agent_ = factory_.prepare(opponent_).make();
   }
 
   /// Asks until `accept` takes the answer. An empty one is `fallback`. False at the end of input.

@@ -129,14 +129,10 @@ HWY_EXPORT(make_network);
 HWY_EXPORT(target_name);
 
 std::shared_ptr<const Network> integer_network(const Model& model) {
-  const bool has_dot_product = instruction_set().has_dot_product;
-  return HWY_DYNAMIC_DISPATCH(make_network)(model, has_dot_product);
+  return KALAHA_DISPATCH(make_network)(model, instruction_set().has_dot_product);
 }
 
-std::string integer_instruction_set() {
-  instruction_set();
-  return HWY_DYNAMIC_DISPATCH(target_name)();
-}
+std::string integer_instruction_set() { return KALAHA_DISPATCH(target_name)(); }
 
 }  // namespace kalaha
 #endif

@@ -14,6 +14,7 @@ KALAHA = os.environ["KALAHA"]
 BUILD = Path(KALAHA).parent
 LIBRARIES = os.environ.get("KALAHA_LIBRARIES", "")  # The conda environment; empty with Debian's packages.
 CC, CXX = (f"{LIBRARIES}/bin/{name}" if LIBRARIES else name for name in ("cc", "c++"))
+PATHS = (f"-I{LIBRARIES}/include", f"-L{LIBRARIES}/lib", f"-Wl,-rpath,{LIBRARIES}/lib", "-liconv") if LIBRARIES else ()
 
 
 def examples(page, language):

@@ -4,7 +4,7 @@ import platform
 import unittest
 from pathlib import Path
 
-from program import BUILD, CXX, LIBRARIES, ROOT, InFolder
+from program import BUILD, CXX, LIBRARIES, PATHS, ROOT, InFolder
 
 SOURCES = (
     "tests/outside/predictions.cpp",
@@ -23,8 +23,7 @@ class Arm(InFolder):
     def test_neon_gives_the_bits_of_x86_with_the_dot_product_and_without(self):
         prefix = Path(LIBRARIES or "/usr")
         built = (BUILD / folder / f"libkalaha_{folder}.a" for folder in ("models", "env", "support"))
-        paths = (f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-liconv") if LIBRARIES else ()
-        self.output(CXX, *FLAGS, ROOT / SOURCES[0], *built, *paths, "-lfmt", "-lhwy", "-o", "x86")
+        self.output(CXX, *FLAGS, ROOT / SOURCES[0], *built, *PATHS, "-lfmt", "-lhwy", "-o", "x86")
         (expected,) = set(self.checksums("./x86").values())
 
         # Only these headers, since the others beside them are for this machine.

@@ -3,9 +3,7 @@
 import os
 import re
 
-from program import BUILD, CXX, LIBRARIES, ROOT, InFolder, examples
-
-PATHS = (f"-I{LIBRARIES}/include", f"-L{LIBRARIES}/lib", f"-Wl,-rpath,{LIBRARIES}/lib", "-liconv") if LIBRARIES else ()
+from program import BUILD, CXX, LIBRARIES, PATHS, ROOT, InFolder, examples
 
 FULL_SYNC = """#include <cstdio>
 #include "support/files.h"

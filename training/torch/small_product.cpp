@@ -122,8 +122,7 @@ namespace kalaha {
 HWY_EXPORT(multiply);
 
 void small_product(const Matrix& addend, const Matrix& a, const Matrix& b, const Matrix& result) {
-  [[maybe_unused]] static const InstructionSet limited = instruction_set();
-  HWY_DYNAMIC_DISPATCH(multiply)(addend, a, b, result);
+  KALAHA_DISPATCH(multiply)(addend, a, b, result);
 }
 
 }  // namespace kalaha

@@ -168,16 +168,32 @@ TEST_F(TableCacheTest, ATableThatGrowsMeanwhileIsRightWhereverItCoversAndIsThenL
 
 TEST_F(TableCacheTest, ATimedBotMovesAndEndsWithoutWaitingForItsTable) {
   ThreadPool pool(1);
-  PlayerFactory factory({}, {&pool, uint64_t{1} << 30, {}, {folder.path()}});
+  const SolverResources resources = {&pool, uint64_t{1} << 30, {}, {folder.path()}};
   {
-    const Player player = factory.prepare_to_play(parse_agent("pretrained:time=1ms,table=22"));
+    const Player player = PlayerFactory({}, resources, Purpose::kPlaying)
+                              .prepare(parse_agent("pretrained:time=1ms,table=22"));
     Random unused;
     EXPECT_GE(player.make()->move_in(start_position({}), unused), 0);
     EXPECT_FALSE(player.table->covers({in_pit(0, 11), in_pit(0, 11)}));
   }
   EXPECT_FALSE(path_exists(folder / "tables/kalaha-6/022.table"));
-  const Player measured = factory.prepare(parse_agent("pretrained:time=1ms,table=10"));
+  const Player measured =
+      PlayerFactory({}, resources).prepare(parse_agent("pretrained:time=1ms,table=10"));
   EXPECT_TRUE(measured.table->covers({in_pit(0, 5), in_pit(0, 5)}));
+}
+
+TEST_F(TableCacheTest, ALevelThatIsSetLaterTakesThePlaceOfTheClock) {
+  ThreadPool pool(1);
+  PlayerFactory factory({}, {&pool, uint64_t{1} << 30, {}, {folder.path()}}, Purpose::kPlaying);
+  AgentSpec spec = parse_agent("pretrained:time=1ms,table=14");
+  spec.level = 9;
+  const Player player = factory.prepare(spec);
+  EXPECT_TRUE(player.table->covers({in_pit(0, 7), in_pit(0, 7)}));
+  const auto values = [](const Player& of) {
+    Random unused;
+    return of.make()->analyze(start_position({}), unused).value;
+  };
+  EXPECT_EQ(values(player), values(factory.prepare(parse_agent("pretrained:level=9,table=14"))));
 }
 
 TEST_F(TableCacheTest, OneThatCannotBeWrittenIsOnlyAWarning) {
