@@ -15,8 +15,10 @@ namespace kalaha::HWY_NAMESPACE {
 /// Vectors of outputs, and positions, whose sums fit in the registers together.
 constexpr int kPanel = kLanes == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;
 constexpr int kTile = kLanes == 4 ? 4 : 6;
-/// A matrix packed in the order in which `multiply` reads it.
-template <class Products>
+
+/// A matrix packed in the order in which `multiply` reads it. A `Finish` takes the sums while they
+/// are in the registers. It is given a vector from each of its kParts parts of the columns at once.
+template <class Products, class Finish>
 class Dense {
  public:
   explicit Dense(const QuantisedMatrix& matrix)
@@ -29,24 +31,26 @@ class Dense {
     }
   }
 
-  /// Writes `count` rows of sums, each a whole number of vectors.
-  HWY_NOINLINE void multiply(const Rounded& input, int count, int32_t* sums) const {
+  HWY_NOINLINE void multiply(const Rounded& input, int count, const Finish finish) const {
     int first = 0;
-    for (; first + kPanel <= vectors_; first += kPanel) panel<kPanel>(input, count, first, sums);
-    for (; first < vectors_; ++first) panel<1>(input, count, first, sums);
+    for (; first + kPanel <= vectors_; first += kPanel)
+      tiles<kTile, kPanel>(input, 0, count, first, finish);
+    for (; first < vectors_ && kParts < kPanel; first += kParts)
+      tiles<kTile, kParts>(input, 0, count, first, finish);
   }
 
  private:
+  static constexpr int kParts = Finish::kParts;
   /// The words that are summed before `widen`.
   static constexpr int kChunk = (Products::kIsNarrow ? kInputsPerChunk : kMaxWidth) / 4;
 
-  int panel_at(int first) const { return first + kPanel <= vectors_ ? kPanel : 1; }
+  int panel_at(int first) const { return first + kPanel <= vectors_ ? kPanel : kParts; }
 
   void pack(const QuantisedMatrix& matrix, int first, int vector) {
-    const int lanes = std::min(kLanes, matrix.columns - vector * kLanes);
+    const int column = vector % kParts * matrix.columns / kParts + vector / kParts * kLanes;
+    const int lanes = std::min(kLanes, matrix.columns - column);
     for (int word = 0; word < words_; ++word) {
-      const int8_t* __restrict numbers =
-          &matrix.numbers[4 * word * matrix.columns + vector * kLanes];
+      const int8_t* __restrict numbers = &matrix.numbers[4 * word * matrix.columns + column];
       int32_t* __restrict packed =
           &weights_[(first * words_ + word * panel_at(first) + vector - first) * kLanes];
       for (int lane = 0; lane < lanes; ++lane) {
@@ -66,64 +70,56 @@ class Dense {
     }
   }
 
-  /// A piece of the work: some rows of the input, times a chunk of a panel.
-  struct Tile {
-    const int32_t* inputs;
-    ptrdiff_t words;
-    const int32_t* weights;
-    const int32_t* starts;
-    int32_t* sums;
-    ptrdiff_t stride;
-    bool adds;
-  };
-
-  template <int kVectors>
-  HWY_INLINE void panel(const Rounded& input, int count, ptrdiff_t first, int32_t* sums) const {
-    for (ptrdiff_t word = 0; word < words_; word += kChunk) {
-      const Tile tile = {&input.words[word],
-                         std::min<ptrdiff_t>(kChunk, words_ - word),
-                         &weights_[(first * words_ + word * kVectors) * kLanes],
-                         &starts_[(word / kChunk * vectors_ + first) * kLanes],
-                         sums + first * kLanes,
-                         vectors_ * kLanes,
-                         Products::kIsNarrow && word > 0};
-      tiles<kTile, kVectors>(tile, count);
-    }
-  }
-
   /// As many of this size as fit, and then a smaller one.
   template <int kRows, int kVectors>
-  static HWY_INLINE void tiles(Tile tile, int count) {
-    for (; count >= kRows; count -= kRows) {
-      multiply_tile<kRows, kVectors>(tile);
+  HWY_INLINE void tiles(const Rounded& input, ptrdiff_t top, ptrdiff_t end, ptrdiff_t first,
+                        const Finish& finish) const {
+    for (; top + kRows <= end; top += kRows) {
+      multiply_tile<kRows, kVectors>(input, top, first, finish);
       if (kRows < kTile) return;
-      tile.inputs += kRows * Rounded::kStride;
-      tile.sums += kRows * tile.stride;
     }
     if constexpr (kRows > 1) {
-      if (count > 0) tiles<kRows - 1, kVectors>(tile, count);
+      if (top < end) tiles<kRows - 1, kVectors>(input, top, end, first, finish);
     }
   }
 
+  /// Some rows of the input, times a panel.
   template <int kRows, int kVectors>
-  static HWY_INLINE void multiply_tile(const Tile& tile) {
+  HWY_INLINE void multiply_tile(const Rounded& input, ptrdiff_t top, ptrdiff_t first,
+                                const Finish& finish) const {
     const IntTag tag;
+    const int32_t* inputs = &input.words[top * Rounded::kStride];
+    const int32_t* weights = &weights_[first * words_ * kLanes];
+    const int32_t* starts = &starts_[first * kLanes];
     Ints sums[kRows][kVectors];
-    for_each(sums, [&](Ints& sum, int /*row*/, int v)
-                       HWY_ATTR { sum = hn::Load(tag, tile.starts + v * kLanes); });
-    const int32_t* weights = tile.weights;
-    const int32_t* inputs = tile.inputs;
-    do {
-      add_word<0>(inputs, weights, sums);
-      add_word<1>(inputs, weights, sums);
-      add_word<2>(inputs, weights, sums);
-      add_word<3>(inputs, weights, sums);
-      weights += 4 * kVectors * kLanes;
-    } while ((inputs += 4) != tile.inputs + tile.words);
+    alignas(64) int32_t earlier[kRows][kVectors][kLanes];
+    for (ptrdiff_t left = words_;; left -= kChunk, starts += vectors_ * kLanes) {
+      for_each(sums, [&](Ints& sum, int /*row*/, int v)
+                         HWY_ATTR { sum = hn::Load(tag, starts + v * kLanes); });
+      const int32_t* const end = inputs + std::min<ptrdiff_t>(kChunk, left);
+      do {
+        add_word<0>(inputs, weights, sums);
+        add_word<1>(inputs, weights, sums);
+        add_word<2>(inputs, weights, sums);
+        add_word<3>(inputs, weights, sums);
+        weights += 4 * kVectors * kLanes;
+      } while ((inputs += 4) != end);
+      if (!Products::kIsNarrow) break;
+      for_each(sums,
+               [&](Ints& sum, int /*row*/, int /*v*/) HWY_ATTR { sum = Products::widen(sum); });
+      if (left < words_) {
+        for_each(sums, [&](Ints& sum, int row, int v)
+                           HWY_ATTR { sum = hn::Add(sum, hn::Load(tag, earlier[row][v])); });
+      }
+      if (left <= kChunk) break;
+      for_each(sums,
+               [&](Ints& sum, int row, int v) HWY_ATTR { hn::Store(sum, tag, earlier[row][v]); });
+      asm("" : : "r"(earlier) : "memory");  // Or GCC gives them registers that the sums need.
+    }
     for_each(sums, [&](Ints& sum, int row, int v) HWY_ATTR {
-      int32_t* const place = tile.sums + row * tile.stride + v * kLanes;
-      const Ints wide = Products::widen(sum);
-      hn::Store(tile.adds ? hn::Add(wide, hn::Load(tag, place)) : wide, tag, place);
+      if (v % kParts > 0) return;
+      finish(&sum, hn::Set(FloatTag(), input.step(top + row)), top + row,
+             (first + v) * (kLanes / kParts));
     });
   }
 

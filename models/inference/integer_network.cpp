@@ -24,7 +24,6 @@ struct Scratch {
   alignas(64) std::array<float, kGroupRoom> hidden;
   alignas(64) std::array<float, kGroupRoom> gated;
   alignas(64) std::array<float, kGroup * kHeadWidth> outputs;
-  alignas(64) std::array<int32_t, 2 * kGroupRoom> sums;
   Rounded rounded_hidden;
   Rounded rounded_gated;
 };
@@ -49,8 +48,9 @@ class IntegerNetwork : public Network {
         embedding_(model, quantised),
         head_(quantised.head) {
     for (const QuantisedBlock& block : quantised.blocks)
-      blocks_.push_back(
-          {Dense<Products>(block.in), {block.bias.begin(), block.bias.end()}, Adder(block.out)});
+      blocks_.push_back({Dense<Products, Gate>(block.in),
+                         {block.bias.begin(), block.bias.end()},
+                         Adder(block.out)});
     std::ranges::copy(quantised.head_bias, head_bias_.begin());
   }
 
@@ -71,37 +71,35 @@ class IntegerNetwork : public Network {
         : matrix_(matrix), scales_(matrix.scales.begin(), matrix.scales.end()) {
       scales_.resize(round_up(matrix.columns, kLanes));
     }
-    void add(const Rounded& input, int count, int32_t* sums, float* rows) const {
-      matrix_.multiply(input, count, sums);
-      add_to_rows(sums, input, scales_.data(), count, std::ssize(scales_), rows);
+    void add(const Rounded& input, int count, float* rows) const {
+      matrix_.multiply(input, count, {scales_.data(), rows, std::ssize(scales_)});
     }
 
    private:
-    Dense<Products> matrix_;
+    Dense<Products, AddToRows> matrix_;
     AlignedVector<float> scales_;
   };
 
   struct Block {
-    Dense<Products> in;
+    Dense<Products, Gate> in;
     AlignedVector<float> bias;
     Adder out;
   };
 
   void evaluate_group(const Position* positions, int count, Prediction* predictions,
                       Scratch& scratch) const {
-    auto& [hidden, gated, outputs, sums, rounded_hidden, rounded_gated] = scratch;
+    auto& [hidden, gated, outputs, rounded_hidden, rounded_gated] = scratch;
     embedding_.apply(positions, count, hidden.data());
     round_rows(hidden.data(), count, width_, rounded_hidden);
     for (int i = 0; i < count; ++i) std::ranges::copy(head_bias_, &outputs[i * kHeadWidth]);
     for (const Block& block : blocks_) {
       const bool is_last = &block == &blocks_.back();
-      block.in.multiply(rounded_hidden, count, sums.data());
-      gate_rows(sums.data(), rounded_hidden, block.bias.data(), count, width_, gated.data());
+      block.in.multiply(rounded_hidden, count, {block.bias.data(), gated.data(), width_});
       round_rows(gated.data(), count, width_, rounded_gated);
-      block.out.add(rounded_gated, count, sums.data(), is_last ? outputs.data() : hidden.data());
+      block.out.add(rounded_gated, count, is_last ? outputs.data() : hidden.data());
       if (!is_last) round_rows(hidden.data(), count, width_, rounded_hidden);
     }
-    head_.add(rounded_hidden, count, sums.data(), outputs.data());
+    head_.add(rounded_hidden, count, outputs.data());
     for (int i = 0; i < count; ++i) tame(&outputs[i * kHeadWidth], predictions[i]);
   }
 

@@ -29,13 +29,16 @@ static_assert(4 * kRoundingLength * kRoundingLength >= kInputsPerChunk / 2.0F);
 static_assert((kActivationLength + kRoundingLength) * (kWeightLength + kRoundingLength) <
               INT16_MAX);
 
+constexpr float kSmallestStep = 1e-12F;
+constexpr int32_t kDroppedStepBits = (1 << 20) - 1;
+
 /// What one unit of a position's rounded activations stands for, given the squared length of their
 /// longest bundle. It has only four significant bits, so its product with a sum is exact, whether
 /// or not the processor fuses that with an addition.
 inline float activation_step(float squared_length) {
-  constexpr uint32_t kOtherBits = (1 << 20) - 1;
-  const float least = std::sqrt(squared_length) * (1 / kActivationLength) + 1e-12F;
-  return std::bit_cast<float>((std::bit_cast<uint32_t>(least) + kOtherBits) & ~kOtherBits);
+  const float least = std::sqrt(squared_length) * (1 / kActivationLength) + kSmallestStep;
+  return std::bit_cast<float>((std::bit_cast<uint32_t>(least) + kDroppedStepBits) &
+                              ~kDroppedStepBits);
 }
 
 /// weight = `numbers`, row by row, times its column's scale.
