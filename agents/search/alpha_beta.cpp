@@ -161,8 +161,8 @@ void Deepening::search_root(int depth) {
 
 Child Deepening::child_of(Position position, int pit) const {
   const Outcome outcome = play_until_a_choice(rules_, position, pit);
-  if (const auto exact = exact_value(kind_, common_.table.get(), position, outcome))
-    return {{}, kStone * static_cast<int>(*exact), Next::kOver, pit};
+  if (const EndgameTable* table = common_.table.get(); is_exact(table, outcome))
+    return {{}, kStone * int(exact_value(kind_, table, position, outcome)), Next::kOver, pit};
   const Position key = seen_by_network(kind_, outcome.after);
   common_.memory.prefetch(key);
   return {key, kStone * int(reward(kind_, outcome.gain, outcome.next, 0)), outcome.next, pit};

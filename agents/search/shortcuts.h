@@ -2,18 +2,20 @@
 // table.
 #pragma once
 
-#include <optional>
-
 #include "agents/exact/endgame_table.h"
 #include "agents/search/search.h"
 
 namespace kalaha {
 
-/// The value of a move from `before`, if the game ends with it or `table` covers what follows.
-inline std::optional<float> exact_value(ValueKind kind, const EndgameTable* table, Position before,
-                                        const Outcome& outcome) {
+/// Whether the game ends with this move, or `table` covers what follows.
+inline bool is_exact(const EndgameTable* table, const Outcome& outcome) {
+  return outcome.next == Next::kOver || (table != nullptr && table->covers(outcome.after));
+}
+
+/// The value of such a move from `before`.
+inline float exact_value(ValueKind kind, const EndgameTable* table, Position before,
+                         const Outcome& outcome) {
   const bool over = outcome.next == Next::kOver;
-  if (!over && (table == nullptr || !table->covers(outcome.after))) return std::nullopt;
   const int lead = back_up(outcome, over ? 0 : table->lead(outcome.after));
   return reward(kind, lead, Next::kOver, before.store_lead() + lead);
 }

@@ -56,6 +56,9 @@ TEST_F(Wording, AnalyzeNamesBothValuesWhereTheyDiffer) {
 }
 
 TEST_F(Wording, AnOptionIsObeyedOrRefused) {
+  EXPECT_EQ(run({"export", "pretrained:size=small", "--out", "small.onnx"}).err, "");
+  EXPECT_TRUE(contains(run({"export", "pretrained:8,size=small", "--out", "keys.onnx"}).err,
+                       "not exported"));
   const Finished page = run({"export", "pretrained", "--stones", "8", "--out", "x.html"});
   EXPECT_TRUE(contains(page.out, "stones=8") && contains(page.err, "not 8"));
   EXPECT_TRUE(contains(contents(here / "x.html"), R"("knownStones":[3,4,5,6,8])"));

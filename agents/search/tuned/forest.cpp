@@ -117,8 +117,8 @@ class Forest final : public Search {
   void expand(Edge edge) {
     const Position before = nodes_[edge.node()].position;
     const Outcome outcome = play_until_a_choice(network_->rules(), before, edge.pit());
-    if (const auto exact = exact_value(network_->value_kind(), table_.get(), before, outcome)) {
-      updates_.add({edge, *exact, Edge()});
+    if (const EndgameTable* table = table_.get(); is_exact(table, outcome)) {
+      updates_.add({edge, exact_value(network_->value_kind(), table, before, outcome), Edge()});
     } else {
       add_leaf(edge, outcome);
     }

@@ -100,10 +100,10 @@ class PlainTuned final : public Search {
                                 ? play_until_a_choice(network_->rules(), place.position, pit)
                                 : play(network_->rules(), place.position, pit);
     const ValueKind kind = network_->value_kind();
-    const std::optional<float> exact = exact_value(kind, table_.get(), place.position, outcome);
+    const bool exact = is_exact(table_.get(), outcome);
     Place*& child = place.children[pit];
     if (exact) {
-      place.q[pit] = *exact;
+      place.q[pit] = exact_value(kind, table_.get(), place.position, outcome);
     } else {
       if (child == nullptr) {
         child = new_place(outcome.after);
@@ -171,9 +171,9 @@ class PlainTuned final : public Search {
     tree.nodes.push_back({place.position, place.predicted});
     for (const int pit : place.moves()) {
       const int child = place.children[pit] != nullptr ? copy_into(tree, *place.children[pit]) : 0;
-      const bool is_exact = !place.unproven.contains(pit) || (place.visits[pit] > 0 && child == 0);
+      const bool exact = !place.unproven.contains(pit) || (place.visits[pit] > 0 && child == 0);
       tree.nodes[index].branches[pit] = {softmax(place.logits)[pit], int(place.visits[pit]),
-                                         place.q[pit], is_exact, child};
+                                         place.q[pit], exact, child};
     }
     return index;
   }
