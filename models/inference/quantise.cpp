@@ -45,9 +45,14 @@ std::vector<float> column_scales(const std::vector<float>& weights, int rows, in
   return scales;
 }
 
-QuantisedMatrix quantise_matrix(const std::vector<float>& weights, int columns) {
+/// A bias counts as a bundle of its own. Otherwise a unit whose weights have decayed to nothing
+/// would have huge activations, in its own scale, and leave the others no bits.
+QuantisedMatrix quantise_matrix(const std::vector<float>& weights, int columns,
+                                std::span<const float> bias = {}) {
   const int rows = static_cast<int>(weights.size()) / columns;
   std::vector<float> scales = column_scales(weights, rows, columns);
+  for (size_t i = 0; i < bias.size(); ++i)
+    scales[i] = std::max(scales[i], std::abs(bias[i]) / kWeightLength);
   std::vector<int8_t> numbers(weights.size());
   for (int row = 0; row < rows; ++row) {
     const float* from = &weights[row * columns];
@@ -80,7 +85,7 @@ void quantise_embedding(const Model& model, QuantisedModel& into) {
 
 QuantisedBlock quantise_block(const std::vector<float>& in, std::vector<float> bias,
                               std::vector<float> out, int width) {
-  QuantisedMatrix gates = quantise_matrix(in, 2 * width);
+  QuantisedMatrix gates = quantise_matrix(in, 2 * width, bias);
   for (int i = 0; i < 2 * width; ++i) bias[i] /= gates.scales[i];
   // Those products are small, so the rows are scaled up for kTiny's sake and the result back down.
   constexpr float kLift = 0x1p16F;

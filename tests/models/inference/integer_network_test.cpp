@@ -15,8 +15,18 @@ std::vector<Prediction> predict(const Network& network, std::span<const Position
   return predictions;
 }
 
+/// As weight decay leaves units that have fallen out of use. Their biases go last.
+Model with_withered_units(Model model) {
+  for (const Parameter& part : parameters_of(model.game, model.shape)) {
+    if (!part.name.ends_with("in.weight")) continue;
+    for (size_t i = 0; i < part.size(); i += kWidthStep) model.weights[part.offset + i] *= 1e-4F;
+  }
+  return model;
+}
+
 std::vector<Model> models_of_all_kinds() {
-  std::vector<Model> models = {require_pretrained_model({}), noisy_model({}, {272, 2})};
+  std::vector<Model> models = {require_pretrained_model({}), noisy_model({}, {272, 2}),
+                               with_withered_units(noisy_model({}))};
   for (int pits = 1; pits <= kMaxPits; ++pits) {
     const auto value = pits % 2 == 0 ? ValueKind::kMargin : ValueKind::kOutcome;
     models.push_back(noisy_model(game_of("kalah", pits, 13 - pits), {16 * pits, pits % 3, value}));
