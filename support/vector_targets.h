@@ -4,6 +4,11 @@
 // One-lane code cannot widen pairs of lanes, so old compilers must use the emulated vectors too.
 #define HWY_BROKEN_EMU128 0
 
+// Highway 1.0 refuses a file that is compiled for this set, unless it is asked for.
+#ifdef __AVX512VNNI__
+#define HWY_WANT_AVX3_DL
+#endif
+
 #include <hwy/detect_compiler_arch.h>
 
 // Left out: sets that add nothing that is used here, and those whose vectors have no fixed size.
