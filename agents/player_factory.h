@@ -10,7 +10,7 @@ namespace kalaha {
 
 /// Someone who waits for a move should not wait for a timed agent's table too: it then grows in
 /// the background, and the agent uses what there is. A measurement needs it whole from the start.
-enum class Purpose { kMeasuring, kPlaying };
+enum class Purpose : uint8_t { kMeasuring, kPlaying };
 
 /// Players from one factory share their endgame tables and their solver.
 class PlayerFactory {
