@@ -260,11 +260,11 @@ Model model_of(const AgentSpec& spec, const Game& game) {
   if (spec.model) return *spec.model;
   if (spec.is_small != true) return require_pretrained_model(game);
   if (std::optional<Model> small = small_pretrained_model(game.rules)) return std::move(*small);
-  throw NoPretrainedModel("no small pretrained model ships for {}", to_string(game));
+  throw NoPretrainedModel(game);
 }
 
 Model model_to_play(const AgentSpec& spec, const Game& game) {
-  if (!spec.model && !spec.is_small.has_value() && spec.budget.seconds > 0) {
+  if (!spec.model && !spec.is_small.has_value() && (spec.budget.seconds > 0 || spec.level > 0)) {
     if (std::optional<Model> small = small_pretrained_model(game.rules)) return std::move(*small);
   }
   return model_of(spec, game);
@@ -278,7 +278,7 @@ bool continues_agent(const std::string& agent, const std::string& item) {
 }
 
 AgentSpec default_agent(const Game& game) {
-  const std::optional<Model> model = pretrained_model(game.rules);
+  const std::optional<Model> model = small_pretrained_model(game.rules);  // It loads fastest.
   const std::vector<int> known =
       model ? known_stones(model->game, model->shape) : std::vector<int>();
   const bool fits = std::find(known.begin(), known.end(), game.stones) != known.end();

@@ -8,13 +8,12 @@
 #include <vector>
 
 #include "agents/agent.h"
+#include "agents/levels.h"
 #include "agents/search/search.h"
 #include "env/game_choice.h"
 #include "models/model.h"
 
 namespace kalaha {
-
-constexpr int kMaxLevel = 10;
 
 enum class AgentKind : uint8_t {
   kRandom,
@@ -67,7 +66,8 @@ bool is_network(const AgentSpec& spec);
 bool builds_table(const AgentSpec& spec);
 /// A network's model. Only the pretrained one depends on `game`.
 Model model_of(const AgentSpec& spec, const Game& game);
-/// The same for an agent that is to play. Against the clock, the small pretrained model does.
+/// The same for an agent that is to play. Against the clock and at a level, the small
+/// pretrained model does.
 Model model_to_play(const AgentSpec& spec, const Game& game);
 
 /// Whether `item` is one more key of the agent before it, which a list has cut off at its comma.

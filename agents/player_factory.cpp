@@ -8,23 +8,6 @@
 namespace kalaha {
 namespace {
 
-/// The network alone already beats most people, so the low levels also make random moves.
-struct Level {
-  int simulations;
-  int minimax_depth;  ///< For games that have no network.
-  double slip;
-};
-constexpr std::array<Level, kMaxLevel> kLevels = {{{0, 1, 0.85},
-                                                   {0, 2, 0.65},
-                                                   {0, 3, 0.5},
-                                                   {0, 4, 0.36},
-                                                   {0, 5, 0.24},
-                                                   {0, 6, 0.14},
-                                                   {0, 8, 0.06},
-                                                   {0, 10, 0},
-                                                   {128, 12, 0},
-                                                   {8192, 14, 0}}};
-
 CommandLine command_of(const AgentSpec& spec) {
   CommandLine command = spec.arguments;
   command.insert(command.begin(), spec.path.string());
@@ -51,7 +34,9 @@ Player PlayerFactory::prepare(const AgentSpec& spec) {
   levelled.budget = {spec.kind == AgentKind::kMinimax ? level.minimax_depth : level.simulations};
   Player player = prepare_unhandicapped(levelled);
   if (level.slip == 0) return player;
-  return random_player(player.name, [=] { return make_fallible(player.make(), level.slip); });
+  return random_player(player.name, [=, rules = game_.rules] {
+    return make_generous(make_fallible(player.make(), level.slip), rules, level.gift);
+  });
 }
 
 std::vector<Player> PlayerFactory::prepare(const std::vector<AgentSpec>& specs) {

@@ -115,6 +115,11 @@ void show_progress(const std::string& line) { ticker.set(line); }
 
 void clear_progress() { ticker.set(""); }
 
+std::string launcher() {
+  const char* script = std::getenv("KALAHA_LAUNCHER");
+  return script != nullptr ? shell_word(script) : "kalaha";
+}
+
 bool input_is_terminal() { return isatty(STDIN_FILENO) != 0; }
 
 void print_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {

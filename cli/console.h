@@ -22,6 +22,9 @@ void clear_progress();
 
 bool input_is_terminal();
 
+/// How the user started this program, for commands that they can paste.
+std::string launcher();
+
 /// The first row holds the headings. `alignment` has an `l` or an `r` for each column.
 void print_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
 

@@ -3,6 +3,7 @@
 #include "agents/exact/solver.h"
 #include "cli/console.h"
 #include "env/notation.h"
+#include "models/model.h"
 #include "support/text.h"
 #include "training/storage/run_folder.h"
 
@@ -18,7 +19,8 @@ std::string advice_for(const InputError& error) {
   if (const auto* board = as<OtherBoard>(error))
     return fmt::format(" (as for --pits {})", board->pits());
   if (as<FileExists>(error) != nullptr) return "; add --force to replace it";
-  if (as<NoPretrainedModel>(error) != nullptr) return "; `kalaha train` makes one";
+  if (const auto* missing = as<NoPretrainedModel>(error))
+    return "; " + how_to_train(missing->game());
   if (as<OverMemoryBudget>(error) != nullptr) return ", or raise --memory";
   if (as<RunExists>(error) != nullptr) return "; choose another --out, or go on with --resume";
   return "";
@@ -31,6 +33,14 @@ int fail(std::string_view message, int status) {
 }
 
 }  // namespace
+
+std::string how_to_train(const Game& game) {
+  const bool has_start = nearest_pretrained_rules(game.rules).has_value();
+  return fmt::format("this trains one in {}: {} train {} --rules {} --pits {} --stones {}",
+                     has_start ? "seconds" : "a minute", launcher(),
+                     has_start ? "house-rules" : "quick", to_string(game.rules.switches()),
+                     game.rules.pits(), game.stones);
+}
 
 std::string with_advice(const InputError& error) { return error.what() + advice_for(error); }
 

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "env/move_path.h"
+#include "support/text.h"
+
 namespace kalaha {
 namespace {
 
@@ -9,11 +12,22 @@ std::string stones_text(int count) {
   return fmt::format("{} stone{}", count, count == 1 ? "" : "s");
 }
 
+/// The pits that the further laps of a relay begin in.
+std::string laps_text(const Rules& rules, Position before, int pit) {
+  std::vector<std::string> pits;
+  for (const PathStep& step : path_of(rules, before, pit)) {
+    if (step.kind != PathStep::Kind::kRelay) continue;
+    pits.push_back(fmt::format("{} {}", step.from < rules.pits() ? "own" : "far",
+                               step.from % (rules.pits() + 1) + 1));
+  }
+  return pits.empty() ? "" : fmt::format(" (and on from {})", join(pits, ", "));
+}
+
 }  // namespace
 
 std::string describe_move(const Rules& rules, Position before, int pit) {
   const Outcome outcome = play(rules, before, pit);
-  std::string text = fmt::format("pit {}", pit + 1);
+  std::string text = fmt::format("pit {}{}", pit + 1, laps_text(rules, before, pit));
   if (outcome.captured > 0) text += ", captures " + stones_text(outcome.captured);
   if (outcome.next == Next::kAgain) text += ", ends in the store: an extra turn";
   if (outcome.next == Next::kOver) {

@@ -9,10 +9,9 @@ namespace kalaha {
 
 Invocation::Invocation(Arguments& command_arguments, Backends linked)
     : arguments(command_arguments), backends(linked) {
-  arguments.option(
-      "--rules", "RULES",
-      "kalaha, kalah, kalah-empty-capture, or switches such as capture=both,leftovers=owner",
-      [this](const std::string& text) { game_options.switches = parse_switches(text); });
+  arguments.option("--rules", "RULES", rules_help(), [this](const std::string& text) {
+    game_options.switches = parse_switches(text);
+  });
   arguments.option(
       "--pits", "N", "Pits a side, 1 to 7 (6, or as the model or file says)",
       [this](const std::string& text) { game_options.pits = parse_int(text, 1, kMaxPits); });

@@ -8,12 +8,6 @@
 namespace kalaha {
 namespace {
 
-/// How the user started this program, for commands that they can paste.
-std::string launcher() {
-  const char* script = std::getenv("KALAHA_LAUNCHER");
-  return script != nullptr ? shell_word(script) : "kalaha";
-}
-
 /// A path that cannot be taken for an option or for a built-in agent.
 std::string path_word(const Path& path) {
   return shell_word(path.has_parent_path() && !path.string().starts_with('-')

@@ -1,10 +1,10 @@
-# Rebuilds models/pretrained/kalah-small.safetensors, which plays against the clock: American Kalah with 4 stones.
-game: {rules: kalah, pits: 6, stones: 4}
+# The small shipped model for American Kalah with 3 to 6 stones, which plays against the clock and at the levels.
+game: {rules: kalah, pits: 6, stones: 4, more_stones: [3, 5, 6]}
 seed: 1
 threads: 2             # with the limit in games, this makes the run repeat bit for bit
 
 stop:
-  games: 1_300_000
+  games: 1_600_000
 checkpoint:
   every: 2m
 
@@ -15,6 +15,7 @@ network:
 selfplay:
   simulations: 24
   parallel_games: 1024
+  lambda: 0.8
 
 learner:
   learning_rate: 0.007

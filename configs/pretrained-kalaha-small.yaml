@@ -1,4 +1,4 @@
-# Rebuilds models/pretrained/kalaha-small.safetensors, which plays against the clock: Danish Kalaha with 3 to 6 stones.
+# The small shipped model for Danish Kalaha with 3 to 6 stones, which plays against the clock and at the levels.
 game: {rules: kalaha, pits: 6, stones: 4, more_stones: [3, 5, 6]}
 seed: 1
 threads: 2             # with the limit in games, this makes the run repeat bit for bit
@@ -15,6 +15,7 @@ network:
 selfplay:
   simulations: 24
   parallel_games: 1024
+  lambda: 0.8
 
 learner:
   learning_rate: 0.007

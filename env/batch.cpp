@@ -46,31 +46,25 @@ class Slice {
   /// Returns where on the ring the last stone lands: the mover's pits, then the store, then the
   /// opponent's pits.
   HWY_INLINE Bytes sow(Bytes pit) {
-    const Bytes ring = all(2 * kPits + 1);
-    Bytes rest = all(0);
-    for (int i = 0; i < kPits; ++i) {
-      const Mask lifted = hn::Eq(pit, all(i));
-      rest = hn::IfThenElse(lifted, own_[i], rest);
-      own_[i] = hn::IfThenZeroElse(lifted, own_[i]);
+    Bytes hand = all(0);
+    for (int i = 0; i < kPits; ++i) lift(hn::Eq(pit, all(i)), own_[i], hand);
+    return drop<true>(pit, hand);
+  }
+
+  /// The rest of a relay. The games whose sowing has ended wait with an empty hand.
+  HWY_INLINE Bytes sow_on(Relay rule, Bytes landing) {
+    while (true) {
+      Bytes hand = all(0);
+      const auto lift_if_joined = [&](int place, Bytes& pit) HWY_ATTR {
+        lift(hn::And(hn::Eq(landing, all(place)), hn::Gt(pit, all(1))), pit, hand);
+      };
+      for (int i = 0; i < kPits; ++i) {
+        lift_if_joined(i, own_[i]);
+        if (rule == Relay::kAny) lift_if_joined(kPits + 1 + i, opponent_[i]);
+      }
+      if (hn::AllTrue(Tag(), is_zero(hand))) return landing;
+      landing = drop<false>(landing, hand);
     }
-    // Whole laps, so that `rest` ends between 1 and the length of the ring. The first is common.
-    Bytes laps = all(0);
-    Mask more = hn::Gt(rest, ring);
-    do {
-      rest = hn::IfThenElse(more, hn::Sub(rest, ring), rest);
-      laps = add_if(more, laps, all(1));
-      more = hn::Gt(rest, ring);
-    } while (!hn::AllFalse(Tag(), more));
-    // A place gets one more stone if the sowing reaches it: past the pit, or on the way round.
-    const Bytes reach = hn::Add(pit, rest);
-    for (int i = 0; i < kPits; ++i) {
-      const Bytes distance = hn::IfThenElse(hn::Lt(pit, all(i)), all(i), all(i + 2 * kPits + 1));
-      own_[i] = add_if(hn::Not(hn::Lt(reach, distance)), hn::Add(own_[i], laps), all(1));
-      opponent_[i] = add_if(hn::Gt(reach, all(kPits + i)), hn::Add(opponent_[i], laps), all(1));
-    }
-    won_ = add_if(hn::Gt(reach, all(kPits - 1)), laps, all(1));
-    // Bytes wrap, so the smaller of these is the remainder.
-    return hn::Min(reach, hn::Sub(reach, ring));
   }
 
   HWY_INLINE void capture(Capture rule, Bytes landing) {
@@ -124,6 +118,40 @@ class Slice {
   }
 
  private:
+  static HWY_INLINE void lift(Mask lifted, Bytes& pit, Bytes& hand) {
+    hand = hn::IfThenElse(lifted, pit, hand);
+    pit = hn::IfThenZeroElse(lifted, pit);
+  }
+
+  /// Drops the stones into the places after `from`, and returns the last of them.
+  template <bool kFromOwnSide>
+  HWY_INLINE Bytes drop(Bytes from, Bytes rest) {
+    const Bytes ring = all(2 * kPits + 1);
+    // Whole rounds, so that `rest` ends up no longer than the ring. The first is common.
+    Bytes rounds = all(0);
+    Mask more = hn::Gt(rest, ring);
+    do {
+      rest = hn::IfThenElse(more, hn::Sub(rest, ring), rest);
+      rounds = add_if(more, rounds, all(1));
+      more = hn::Gt(rest, ring);
+    } while (!hn::AllFalse(Tag(), more));
+    // A place gets one more stone if the sowing reaches it: past the pit, or on the way round.
+    const Bytes reach = hn::Add(from, rest);
+    const auto fill = [&](int place, Bytes& stones) HWY_ATTR {
+      Bytes before = all(place - 1);
+      if (!kFromOwnSide || place < kPits)
+        before = hn::IfThenElse(hn::Lt(from, all(place)), before, all(place + 2 * kPits));
+      stones = add_if(hn::Gt(reach, before), hn::Add(stones, rounds), all(1));
+    };
+    for (int i = 0; i < kPits; ++i) {
+      fill(i, own_[i]);
+      fill(kPits + 1 + i, opponent_[i]);
+    }
+    fill(kPits, won_);
+    // Bytes wrap, so the smaller of these is the remainder.
+    return hn::Min(reach, hn::Sub(reach, ring));
+  }
+
   HWY_INLINE Bytes get(const Row& row) const { return hn::Load(Tag(), &row[lane_]); }
   HWY_INLINE void put(Row& row, Bytes bytes) const { hn::Store(bytes, Tag(), &row[lane_]); }
 
@@ -134,16 +162,17 @@ class Slice {
   Bytes won_ = all(0);
 };
 
-template <int kPits>
+template <int kPits, bool kRelay>
 void step_with(std::span<Block> blocks, Game game, const uint8_t* moves) {
   if constexpr (kPits > 1) {
-    if (game.rules.pits() < kPits) return step_with<kPits - 1>(blocks, game, moves);
+    if (game.rules.pits() < kPits) return step_with<kPits - 1, kRelay>(blocks, game, moves);
   }
   const Switches switches = game.rules.switches();
   for (Block& block : blocks) {
     for (size_t lane = 0; lane < kBlock; lane += hn::Lanes(Tag()), moves += hn::Lanes(Tag())) {
       Slice<kPits> games(block, lane);
-      const Bytes landing = games.sow(hn::LoadU(Tag(), moves));
+      Bytes landing = games.sow(hn::LoadU(Tag(), moves));
+      if constexpr (kRelay) landing = games.sow_on(switches.relay, landing);
       if (switches.capture != Capture::kNone) games.capture(switches.capture, landing);
       const Mask over = games.score(switches.leftovers);
       games.hand_over(game.stones, hn::Eq(landing, all(kPits)), over);
@@ -152,7 +181,8 @@ void step_with(std::span<Block> blocks, Game game, const uint8_t* moves) {
 }
 
 void step_blocks(std::span<Block> blocks, const Game& game, const uint8_t* moves) {
-  step_with<kMaxPits>(blocks, game, moves);
+  if (game.rules.has_relay()) return step_with<kMaxPits, true>(blocks, game, moves);
+  step_with<kMaxPits, false>(blocks, game, moves);
 }
 
 /// For each byte, a uniformly random number below it. Each draws on 16 bits of a hash of its

@@ -19,11 +19,22 @@ std::vector<PathStep> path_of(const Rules& rules, Position position, int pit) {
     board[to] += stones;
   };
 
-  int landing = pit;
-  for (int hand = board[pit]; hand > 0; --hand) {
-    landing = (landing + 1) % stores[1];
-    carry(kSow, pit, landing, 1);
-  }
+  const auto sow = [&](int from) {
+    int place = from;
+    for (int hand = board[from]; hand > 0; --hand) {
+      place = (place + 1) % stores[1];
+      carry(kSow, from, place, 1);
+    }
+    return place;
+  };
+  const auto relays_at = [&](int place) {
+    const bool may = place < pits ? rules.has_relay() : rules.switches().relay == Relay::kAny;
+    return may && place != stores[0] && board[place] > 1;
+  };
+
+  int landing = sow(pit);
+  for (; relays_at(landing); landing = sow(landing))
+    carry(kRelay, landing, landing, board[landing]);
   if (const int captured = play(rules, position, pit).captured; captured > 0) {
     const int facing = 2 * pits - landing;
     const int opposite = board[facing];

@@ -10,7 +10,8 @@ namespace kalaha {
 /// Stones go from one place to another. Places are indexes into the position's numbers, as the
 /// mover sees it.
 struct PathStep {
-  enum class Kind : uint8_t { kSow, kCapture, kLeftovers };
+  /// A kRelay step begins a further lap. It picks up a pit, so its `to` is its `from`.
+  enum class Kind : uint8_t { kSow, kCapture, kLeftovers, kRelay };
 
   Kind kind;
   int from;

@@ -128,16 +128,17 @@ inline int capture(const Rules& rules, Position& board, int landing) {
   return opposite + landed;
 }
 
-/// Plays one sowing. `pit` must hold stones. The rules have a table of what each sowing adds to
+/// Plays one move. `pit` must hold stones. The rules have a table of what each sowing adds to
 /// each side, and of where its last stone lands.
 [[gnu::always_inline]] inline Outcome play(const Rules& rules, Position position, int pit) {
   const Sowing& sowing = rules.sowing(pit, stones_in(position.own, pit));
   Position board = {position.own + sowing.own, position.opponent + sowing.opponent};
+  const int landing = rules.sow_on(&sowing, board.own, board.opponent);
   int captured = 0;
-  if (sowing.landing < Sowing::kInStore && stones_in(board.own, sowing.landing) == 1) {
-    captured = capture(rules, board, sowing.landing);
+  if (landing < Sowing::kInStore && stones_in(board.own, landing) == 1) {
+    captured = capture(rules, board, landing);
   }
-  Next next = sowing.landing == Sowing::kInStore ? Next::kAgain : Next::kTurn;
+  Next next = landing == Sowing::kInStore ? Next::kAgain : Next::kTurn;
   if (board.is_over()) [[unlikely]] {
     board = collect_leftovers(rules, board);
     next = Next::kOver;

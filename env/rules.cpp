@@ -1,7 +1,8 @@
 #include "env/rules.h"
 
+#include <algorithm>
+#include <mutex>
 #include <utility>
-#include <vector>
 
 #include "support/error.h"
 #include "support/numbers.h"
@@ -12,22 +13,26 @@ namespace {
 
 std::vector<std::string> capture_names() { return {"opposite", "both", "always", "none"}; }
 std::vector<std::string> leftovers_names() { return {"empty-side", "owner"}; }
+std::vector<std::string> relay_names() { return {"none", "own", "any"}; }
 
-constexpr std::array<std::pair<std::string_view, Switches>, 3> kPresets = {{
+constexpr std::array<std::pair<std::string_view, Switches>, 4> kPresets = {{
     {"kalaha", {Capture::kOpposite, Leftovers::kEmptySide}},
     {"kalah", {Capture::kBoth, Leftovers::kOwner}},
     {"kalah-empty-capture", {Capture::kAlways, Leftovers::kOwner}},
+    {"avalanche", {Capture::kNone, Leftovers::kOwner, Relay::kAny}},
 }};
 
 /// Walks the ring of the mover's pits, the mover's store and the opponent's pits.
-Sowing sow_by_hand(int pits, int pit, int stones) {
+Sowing sow_by_hand(int pits, int side, int pit, int stones) {
   const auto one_in = [](int byte) { return uint64_t{1} << (8 * byte); };
-  Sowing sowing = {-(one_in(pit) * static_cast<uint64_t>(stones)), 0, Sowing::kOnFarSide};
+  Sowing sowing = {0, 0, Sowing::kOnFarSide, 0};
+  (side == 0 ? sowing.own : sowing.opponent) -= one_in(pit) * static_cast<uint64_t>(stones);
   for (int step = 1; step <= stones; ++step) {
-    const int place = (pit + step) % (2 * pits + 1);
+    const int place = (side * (pits + 1) + pit + step) % (2 * pits + 1);
     if (place > pits) {
       sowing.landing = Sowing::kOnFarSide;
-      sowing.opponent += one_in(place - pits - 1);
+      sowing.far_pit = place - pits - 1;
+      sowing.opponent += one_in(sowing.far_pit);
     } else {
       sowing.landing = place == pits ? Sowing::kInStore : place;
       sowing.own += one_in(sowing.landing);
@@ -36,28 +41,27 @@ Sowing sow_by_hand(int pits, int pit, int stones) {
   return sowing;
 }
 
-const Rules::SowingTable& sowing_table(int pits) {
+const Rules::SowingTable* sowing_tables(int pits) {
   if (pits < 1 || pits > kMaxPits)
     throw InputError("a board has 1 to {} pits a side, not {}", kMaxPits, pits);
   // Never freed, since a host may exit while another of its threads is still thinking.
-  static const auto& tables = []() -> auto& {
-    static std::array<Rules::SowingTable, kMaxPits> all;
-    for (int size = 1; size <= kMaxPits; ++size) {
+  static std::array<std::array<Rules::SowingTable, 2>, kMaxPits> tables;
+  static std::array<std::once_flag, kMaxPits> filled;
+  std::call_once(filled[pits - 1], [pits] {
+    for (int side = 0; side < 2; ++side) {
       for (int stones = 0; stones <= kMaxStones; ++stones) {
-        for (int pit = 0; pit < size; ++pit) {
-          all[size - 1][stones][pit] = sow_by_hand(size, pit, stones);
-        }
+        for (int pit = 0; pit < pits; ++pit)
+          tables[pits - 1][side][stones][pit] = sow_by_hand(pits, side, pit, stones);
       }
     }
-    return all;
-  }();
-  return tables.at(pits - 1);
+  });
+  return tables[pits - 1].data();
 }
 
 }  // namespace
 
 Rules::Rules(Switches switches, int pits)
-    : switches_(switches), pits_(pits), sowings_(&sowing_table(pits)) {}
+    : switches_(switches), pits_(pits), sowings_(sowing_tables(pits)) {}
 
 void check_game(const Game& game) {
   if (game.stones < 1 || game.stones > kMaxStonesPerPit)
@@ -65,15 +69,24 @@ void check_game(const Game& game) {
                      game.stones);
 }
 
+std::vector<std::string> preset_names() {
+  std::vector<std::string> names;
+  names.reserve(kPresets.size());
+  for (const auto& [name, switches] : kPresets) names.emplace_back(name);
+  return names;
+}
+
+std::string rules_help() {
+  return join(preset_names(), ", ") +
+         ", or switches such as capture=both,leftovers=owner,relay=own";
+}
+
 Switches parse_switches(std::string_view text) {
   if (text.find('=') == std::string_view::npos) {
     for (const auto& [name, switches] : kPresets) {
       if (name == lower(trim(text))) return switches;
     }
-    throw InputError(
-        "unknown rules {}; use kalaha, kalah, kalah-empty-capture, or switches such as "
-        "capture=both,leftovers=owner",
-        quote(text));
+    throw InputError("unknown rules {}; use {}", quote(text), rules_help());
   }
   Switches switches;
   std::string seen;
@@ -89,8 +102,11 @@ Switches parse_switches(std::string_view text) {
       switches.capture = static_cast<Capture>(choose(capture_names()));
     } else if (name == "leftovers") {
       switches.leftovers = static_cast<Leftovers>(choose(leftovers_names()));
+    } else if (name == "relay") {
+      switches.relay = static_cast<Relay>(choose(relay_names()));
     } else {
-      throw InputError("unknown rule switch {}; there are capture and leftovers", quote(name));
+      throw InputError("unknown rule switch {}; there are capture, leftovers and relay",
+                       quote(name));
     }
   }
   return switches;
@@ -100,15 +116,18 @@ std::string to_string(Switches switches) {
   for (const auto& [name, preset] : kPresets) {
     if (preset == switches) return std::string(name);
   }
-  return fmt::format("capture={},leftovers={}", to_string(switches.capture),
-                     to_string(switches.leftovers));
+  return fmt::format("capture={},leftovers={}{}", to_string(switches.capture),
+                     to_string(switches.leftovers),
+                     switches.relay == Relay::kNone ? "" : ",relay=" + to_string(switches.relay));
 }
 
 std::string to_string(Capture capture) { return capture_names()[size_t(capture)]; }
 std::string to_string(Leftovers leftovers) { return leftovers_names()[size_t(leftovers)]; }
+std::string to_string(Relay relay) { return relay_names()[size_t(relay)]; }
 
 bool is_clockwise(Switches switches) {
-  return switches == Switches() || !to_string(switches).starts_with("kalah");
+  const auto has_them = [&](const auto& preset) { return preset.second == switches; };
+  return switches == Switches() || std::ranges::none_of(kPresets, has_them);
 }
 
 std::string to_string(const Game& game) {

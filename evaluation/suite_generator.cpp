@@ -123,7 +123,7 @@ Phase suite_range(const Game& game, double positions) {
 }
 
 double adjusted_for(const Rules& rules, double difficulty) {
-  return rules.switches().capture == Capture::kNone ? difficulty / 20 : difficulty;
+  return has_long_lines(rules) ? difficulty / 20 : difficulty;
 }
 
 SolvedPosition solve_every_move(Solver& solver, Position position, const SolveOptions& options) {

@@ -16,7 +16,7 @@ Phase suite_range(const Game& game, double positions);
 /// 42 stones on six pits a side, where a position takes a fraction of a second.
 constexpr double kDefaultSuiteDifficulty = 3.5e11;
 
-/// Without captures the stones leave the board slowly, so as much work solves fewer of them.
+/// Where lines are long, as much work solves fewer stones.
 double adjusted_for(const Rules& rules, double difficulty);
 
 SolvedPosition solve_every_move(Solver& solver, Position position,

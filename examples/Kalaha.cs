@@ -6,7 +6,7 @@ namespace Kalaha
 {
     public enum Next { Turn, Again, Over }
 
-    public enum StepKind { Sow, Capture, Leftovers }
+    public enum StepKind { Sow, Capture, Leftovers, Relay }
 
     /// <summary>Some stones go from one index of the position to another.</summary>
     [StructLayout(LayoutKind.Sequential)]

@@ -3,13 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { kMostSteps = 256 };
-
 /* A game would animate these steps. Here they are only told. */
 static void tell_path(const kalaha_step* steps, int count) {
-  for (int i = 0; i < count && i < kMostSteps; ++i) {
+  for (int i = 0; i < count; ++i) {
     if (steps[i].kind == KALAHA_SOW) {
       printf(" %d", steps[i].to);
+    } else if (steps[i].kind == KALAHA_RELAY) {
+      printf(", and on into");
     } else {
       printf(", %s %d from place %d", steps[i].kind == KALAHA_CAPTURE ? "captures" : "clears",
              steps[i].stones, steps[i].from);
@@ -31,10 +31,13 @@ static int play(kalaha_bot* const bots[2]) {
     const int pit = kalaha_bot_move(bots[player], position, length);
     if (pit < 0) return -1;
 
-    kalaha_step steps[kMostSteps];
-    const int count = kalaha_move_path(game, position, length, pit, steps, kMostSteps);
+    const int count = kalaha_move_path(game, position, length, pit, NULL, 0);
+    kalaha_step* steps = calloc((size_t)count, sizeof *steps);
+    if (!steps) return -1;
+    kalaha_move_path(game, position, length, pit, steps, count);
     printf("Player %d sows pit %d into places", player + 1, pit);
     tell_path(steps, count);
+    free(steps);
 
     next = kalaha_play(game, position, length, pit, position);
     if (next < 0) return -1;

@@ -11,7 +11,7 @@ kalaha_embed(models/pretrained_files.h pretrained_files ${pretrained})
 
 # The scripts are joined in this order, so each comes after those that it imports.
 set(engine game/rules.js game/network.js game/search.js game/levels.js game/worker.js)
-set(page game/game.html game/game.css dom.js game/rules.js game/levels.js game/texts.js
+set(page game/game.html game/game.css dom.js game/rules.js game/texts.js
   game/board.js game/thinker.js game/match.js game/memory.js game/news.js game/setup.js
   game/game.js)
 list(TRANSFORM engine PREPEND ${PROJECT_SOURCE_DIR}/web/)

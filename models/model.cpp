@@ -1,21 +1,12 @@
 #include "models/model.h"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
-#include <cstring>
 #include <span>
 
 #include "models/weights.h"
-#include "support/formats/tensor_file.h"
-#include "support/numbers.h"
-#include "support/text.h"
 
 namespace kalaha {
 namespace {
-
-constexpr FileFormat kModelFormat = {"kalaha-model", 1};
-constexpr uint64_t kMaxModelBytes = uint64_t{512} << 20;
 
 float initial_spread(const Parameter& parameter) {
   if (parameter.name.ends_with(".bias")) return 0;
@@ -23,12 +14,6 @@ float initial_spread(const Parameter& parameter) {
   // Each block starts close to doing nothing, and the head close to saying nothing.
   const float gain = parameter.name.ends_with(".in.weight") ? 1.0F : 0.2F;
   return gain / std::sqrt(static_cast<float>(parameter.rows));
-}
-
-NetworkShape read_shape(const TensorFile& file) {
-  const bool has_more = file.metadata.contains("more_stones");
-  return parse_shape(file.text("width"), file.text("blocks"), file.text("value"),
-                     has_more ? file.text("more_stones") : "");
 }
 
 }  // namespace
@@ -62,6 +47,30 @@ Model with_stones(const Model& model, int stones, const std::vector<int>& more_s
   return adapted;
 }
 
+Model grown(const Model& model, int width, int blocks, Random random) {
+  Model larger = initial_model(model.game,
+                               {width, blocks, model.shape.value, model.shape.more_stones}, random);
+  larger.games = model.games;
+  const int narrow = model.shape.width;
+  const std::vector<Parameter> old_parts = parameters_of(model.game, model.shape);
+  for (const Parameter& part : parameters_of(larger.game, larger.shape)) {
+    const auto old = std::ranges::find(old_parts, part.name, &Parameter::name);
+    const bool is_new = old == old_parts.end();
+    if (is_new && !part.name.ends_with(".out.weight")) continue;
+    // The columns of the old units take nothing from any new one.
+    for (int row = 0; row < part.rows; ++row) {
+      for (int column = 0; column < (is_new ? narrow : old->columns); ++column) {
+        const int place = column / narrow * width + column % narrow;
+        larger.weights[part.offset + size_t(row * part.columns + place)] =
+            is_new || row >= old->rows
+                ? 0
+                : model.weights[old->offset + size_t(row * old->columns + column)];
+      }
+    }
+  }
+  return larger;
+}
+
 std::vector<float> folded_embedding(const Model& model) {
   const Encoder encoder(model.game, model.shape);
   const int width = model.shape.width;
@@ -77,51 +86,8 @@ std::vector<float> folded_embedding(const Model& model) {
   return table;
 }
 
-std::string serialize(const Model& model) {
-  TensorFile file;
-  file.metadata = {{"game", to_string(model.game)},
-                   {"width", std::to_string(model.shape.width)},
-                   {"blocks", std::to_string(model.shape.blocks)},
-                   {"value", value_kind_names()[size_t(model.shape.value)]},
-                   {"games", std::to_string(model.games)}};
-  if (!model.shape.more_stones.empty())
-    file.metadata["more_stones"] = fmt::format("{}", fmt::join(model.shape.more_stones, ","));
-  for (const Parameter& parameter : parameters_of(model.game, model.shape)) {
-    const auto weights = std::span(model.weights).subspan(parameter.offset, parameter.size());
-    file.tensors[parameter.name] = {"F32", stored_shape(parameter), bytes_of(weights)};
-  }
-  return serialize(file, kModelFormat);
-}
-
-Model parse_model(std::string_view bytes) {
-  const TensorFile file = parse_tensor_file(bytes, kModelFormat);
-  Model model = {parse_game(file.text("game")),
-                 read_shape(file),
-                 {},
-                 parse_integer(file.text("games"), 0, INT64_MAX)};
-  for (const Parameter& parameter : parameters_of(model.game, model.shape)) {
-    const TensorView& tensor = file.tensor(parameter.name);
-    if (tensor.dtype != "F32" || tensor.shape != stored_shape(parameter) ||
-        tensor.bytes.size() != parameter.size() * sizeof(float)) {
-      throw InputError("its tensor '{}' does not fit the network's shape", parameter.name);
-    }
-    model.weights.resize(parameter.offset + parameter.size());
-    std::memcpy(&model.weights[parameter.offset], tensor.bytes.data(), tensor.bytes.size());
-  }
-  for (const float weight : model.weights) {
-    if (!std::isfinite(weight)) throw InputError("it holds weights that are not finite");
-  }
-  return model;
-}
-
 GameCarrier carrier_of(const Model& model, std::string name) {
   return {std::move(name), model.game, known_stones(model.game, model.shape)};
-}
-
-Model load_model(const Path& path) {
-  const Path file = is_folder(path) ? path / kModelFileName : path;
-  const std::string bytes = read_file(file, kMaxModelBytes);
-  return in_context("cannot use the model " + show(file), [&] { return parse_model(bytes); });
 }
 
 }  // namespace kalaha

@@ -27,10 +27,18 @@ Model initial_model(const Game& game, const NetworkShape& shape, Random random);
 /// of the largest one that it did.
 Model with_stones(const Model& model, int stones, const std::vector<int>& more_stones = {});
 
+/// `model` inside a network that is at least as wide and as deep. It predicts the same, and the new
+/// units are ready to learn.
+Model grown(const Model& model, int width, int blocks, Random random);
+
 /// The embedding's table with each row's share of the slope added in.
 std::vector<float> folded_embedding(const Model& model);
 
 std::string serialize(const Model& model);
+/// The same with each weight rounded to 16 bits. Throws InputError if one is too large for that.
+std::string serialize_in_halves(const Model& model);
+/// The weights as IEEE 754 numbers of 16 bits, if that loses nothing. Otherwise it is empty.
+std::vector<uint16_t> exact_halves(const Model& model);
 /// Throws InputError that names the fault.
 Model parse_model(std::string_view bytes);
 
@@ -40,7 +48,12 @@ GameCarrier carrier_of(const Model& model, std::string name);
 /// `path` is a model file, a checkpoint or a run folder.
 Model load_model(const Path& path);
 
-/// The model that ships inside the program for these rules, if there is one.
+/// The rules that models ship for, inside the program.
+std::vector<Rules> pretrained_rules();
+/// Of those, the ones whose models have least to unlearn under `rules`, on the same board.
+std::optional<Rules> nearest_pretrained_rules(const Rules& rules);
+
+/// The model that ships for these rules, if there is one.
 std::optional<Model> pretrained_model(const Rules& rules);
 
 /// A smaller one beside it. With a limit in time it plays better, as it searches more positions.
@@ -49,6 +62,12 @@ std::optional<Model> small_pretrained_model(const Rules& rules);
 class NoPretrainedModel : public InputError {
  public:
   using InputError::InputError;
+  explicit NoPretrainedModel(const Game& game)
+      : InputError("no pretrained model ships for {}", to_string(game)), game_(game) {}
+  const Game& game() const { return game_; }
+
+ private:
+  Game game_;
 };
 
 /// The same, but throws NoPretrainedModel if there is none.

@@ -47,6 +47,18 @@ Encoder::Encoder(const Game& game, const NetworkShape& shape)
   }
 }
 
+/// No small network can work out where a relay ends, so it is told.
+int Encoder::yield_of_relay(Position position, int pit) const {
+  if (stones_in(position.own, pit) == 0) return 0;
+  const Sowing& sowing = rules_.sowing(pit, stones_in(position.own, pit));
+  Position board = {position.own + sowing.own, position.opponent + sowing.opponent};
+  const int landing = rules_.sow_on(&sowing, board.own, board.opponent);
+  if (landing < Sowing::kInStore) capture(rules_, board, landing);
+  const int stored = store_of(board.own) - store_of(position.own);
+  return landing == Sowing::kInStore ? std::min(kLargestYield + stored, kLargestCapture)
+                                     : std::min(stored, kLargestYield);
+}
+
 void Encoder::write_inputs(std::span<const Position> positions, int32_t* rows,
                            float* factors) const {
   for (const Position position : positions) {

@@ -42,6 +42,9 @@ constexpr float kValueScale = 4;
 constexpr float kSlopeScale = 0.25F;
 /// Captures larger than this look alike in the capture inputs; the pit inputs still differ.
 constexpr int kLargestCapture = 15;
+/// With relays, those inputs are the stones that a move stores, up to this. A move that ends in the
+/// store has this added.
+constexpr int kLargestYield = 10;
 
 constexpr int kWidthStep = 16;
 constexpr int kMaxWidth = 1024;
@@ -65,7 +68,8 @@ NetworkShape parse_shape(std::string_view width, std::string_view blocks, std::s
                          std::string_view more_stones);
 
 /// Turns positions into small whole numbers: the stones in each pit, what each move of either
-/// player would capture, and for an outcome network the store lead.
+/// player would capture (with relays, all that it would bring), and for an outcome network the
+/// store lead.
 class Encoder {
  public:
   static constexpr int kMaxInputs = 4 * kMaxPits + 1;
@@ -92,8 +96,17 @@ class Encoder {
     for (int pit = 0; pit < pits; ++pit) {
       values[pit] = std::min(stones_in(position.own, pit), total_);
       values[pits + pit] = std::min(stones_in(position.opponent, pit), total_);
-      values[2 * pits + pit] = capture_by(position, pit);
-      values[3 * pits + pit] = capture_by(position.flipped(), pit);
+    }
+    const auto describe_moves = [&](auto input_of) {
+      for (int pit = 0; pit < pits; ++pit) {
+        values[2 * pits + pit] = input_of(position, pit);
+        values[3 * pits + pit] = input_of(position.flipped(), pit);
+      }
+    };
+    if (rules_.has_relay()) {
+      describe_moves([&](Position board, int pit) { return yield_of_relay(board, pit); });
+    } else {
+      describe_moves([&](Position board, int pit) { return capture_by(board, pit); });
     }
     const int last = 4 * pits;
     values[last] = lead_input(position);
@@ -108,6 +121,7 @@ class Encoder {
 
  private:
   int capture_by(Position position, int pit) const;
+  int yield_of_relay(Position position, int pit) const;
 
   Rules rules_;
   int total_;

@@ -57,8 +57,10 @@ std::vector<Switches> all_switches() {
   std::vector<Switches> all;
   for (const Capture capture :
        {Capture::kOpposite, Capture::kBoth, Capture::kAlways, Capture::kNone}) {
-    all.push_back({capture, Leftovers::kEmptySide});
-    all.push_back({capture, Leftovers::kOwner});
+    for (const Relay relay : {Relay::kNone, Relay::kOwn, Relay::kAny}) {
+      all.push_back({capture, Leftovers::kEmptySide, relay});
+      all.push_back({capture, Leftovers::kOwner, relay});
+    }
   }
   return all;
 }

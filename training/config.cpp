@@ -22,7 +22,7 @@ constexpr int64_t kMostGames = 1'000'000'000'000;
 
 Field rules_field(Rules& rules) {
   return scalar_field(
-      "kalaha, kalah, kalah-empty-capture, or switches",
+      join(preset_names(), ", ") + ", or switches",
       [&rules](std::string_view text) { rules = Rules(parse_switches(text), rules.pits()); },
       [&rules] { return to_string(rules.switches()); });
 }
@@ -89,7 +89,7 @@ Settings settings_of(Config& c) {
   SearchSettings& search = c.selfplay.search;
   return Settings({
       {"game.rules", "kalaha", rules_field(c.game.rules),
-       "A preset, or switches such as capture=both,leftovers=owner.", kFixed},
+       "A preset, or switches such as capture=both,leftovers=owner,relay=own.", kFixed},
       {"game.pits", "6", pits_field(c.game.rules), "Pits a side.", kFixed},
       {"game.stones", "4", integer_field(c.game.stones, 1, kMaxStonesPerPit),
        "Stones a pit at the start.", kFixed},
@@ -119,7 +119,9 @@ Settings settings_of(Config& c) {
        kFixed},
       {"network.init", "none",
        or_word("none", c.initial_model, text_field(c.initial_model, "pretrained, a path")),
-       "A model, checkpoint or run folder whose weights the run starts from.", kFixed},
+       "A model, checkpoint or run folder whose weights the run starts from. It may be for other "
+       "rules or stones.",
+       kFixed},
 
       {"selfplay.search", "tuned", search_field(search.name), "The search that self-play uses."},
       {"selfplay.simulations", "16", integer_field(search.simulations, 1, 100'000),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "evaluation/reference_suite.h"
+#include "training/streams.h"
 
 namespace kalaha {
 
@@ -12,20 +13,42 @@ AgentSpec named_opponent(const Config& config, const std::string& name) {
   return spec;
 }
 
+/// Of the shipped models for the nearest rules, the largest that the config's network can hold.
+static Model shipped_start(const AgentSpec& spec, const Config& config) {
+  const std::optional<Rules> nearest = nearest_pretrained_rules(config.game.rules);
+  if (!nearest) throw NoPretrainedModel(config.game);
+  const NetworkShape& room = config.network;
+  const auto fits = [&](const Model& model) {
+    return model.shape.width <= room.width && model.shape.blocks <= room.blocks;
+  };
+  AgentSpec sized = spec;
+  if (!spec.is_small) sized.is_small = !fits(model_of(spec, {*nearest}));
+  Model model = model_of(sized, {*nearest});
+  if (!fits(model)) return model;
+  return grown(model, room.width, room.blocks, Random(uint64_t(config.seed), {kWeightsStream}));
+}
+
 Model named_model(const Config& config) {
   // In a config, a folder that is called `pretrained` has always meant that folder.
   const std::string& name = config.initial_model;
-  const bool is_run = path_exists(Path(name) / kModelFileName);
-  Model model =
-      is_run ? load_model(name) : model_of(parse_model_name(name, config.folders), config.game);
-  choose_game(exactly(config.game), {carrier_of(model, "the model")}, ignore_notice);
+  Model model = [&] {
+    if (path_exists(Path(name) / kModelFileName)) return load_model(name);
+    const AgentSpec spec = parse_model_name(name, config.folders);
+    return spec.model ? *spec.model : shipped_start(spec, config);
+  }();
+  if (model.game.rules.pits() != config.game.rules.pits()) {
+    throw InputError(
+        "the model is for another game, with another board: it has {}, and here the game is {}",
+        to_string(model.game), to_string(config.game));
+  }
   NetworkShape shape = model.shape;
   shape.more_stones = config.network.more_stones;  // These may differ.
   if (shape != config.network) {
     throw InputError("the model needs network.width={}, network.blocks={} and network.value={}",
                      shape.width, shape.blocks, value_kind_names()[size_t(shape.value)]);
   }
-  return model;
+  model.game.rules = config.game.rules;
+  return with_stones(model, config.game.stones, config.network.more_stones);
 }
 
 bool asks_for_reference(const Config& config) {

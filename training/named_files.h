@@ -11,7 +11,8 @@ namespace kalaha {
 
 /// One of `evaluation.opponents`.
 AgentSpec named_opponent(const Config& config, const std::string& name);
-/// `network.init`, as it is. It must have the config's shape.
+/// `network.init`, made over to the config's rules and stones. It must have the config's pits, and
+/// unless it is a shipped one, its shape.
 Model named_model(const Config& config);
 bool asks_for_reference(const Config& config);
 /// The file that `evaluation.suite` names. Empty for `auto`, the reference and none.

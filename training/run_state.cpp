@@ -10,10 +10,9 @@ namespace kalaha {
 
 RunState initial_state(const Config& config) {
   const auto seed = static_cast<uint64_t>(config.seed);
-  Model model =
-      config.initial_model.empty()
-          ? initial_model(config.game, config.network, Random(seed, {kWeightsStream}))
-          : with_stones(named_model(config), config.game.stones, config.network.more_stones);
+  Model model = config.initial_model.empty()
+                    ? initial_model(config.game, config.network, Random(seed, {kWeightsStream}))
+                    : named_model(config);
   model.games = 0;
   RunState state = {
       config, {}, start_learning(std::move(model)), Replay(config.learner.window), {}};

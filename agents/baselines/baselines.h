@@ -18,5 +18,7 @@ Analysis minimax_values(const Rules& rules, Position position, int depth);
 std::unique_ptr<Agent> make_mcts(const Rules& rules, Budget budget);
 /// `agent`, except that with probability `slip` a move is random.
 std::unique_ptr<Agent> make_fallible(std::unique_ptr<Agent> agent, double slip);
+/// `agent`, except that with probability `gift` a move is one of those that greedy likes least.
+std::unique_ptr<Agent> make_generous(std::unique_ptr<Agent> agent, const Rules& rules, double gift);
 
 }  // namespace kalaha

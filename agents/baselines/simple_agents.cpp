@@ -13,6 +13,22 @@ class RandomAgent : public Agent {
   }
 };
 
+int greed_for(const Rules& rules, Position position, int pit) {
+  const Outcome outcome = play(rules, position, pit);
+  return 2 * outcome.gain + int(outcome.next == Next::kAgain);
+}
+
+Moves least_greedy_moves(const Rules& rules, Position position) {
+  int least = INT_MAX;
+  unsigned mask = 0;
+  for (const int pit : legal_moves(position)) {
+    const int score = greed_for(rules, position, pit);
+    if (score <= least) mask = (score < least ? 0 : mask) | 1U << pit;
+    least = std::min(least, score);
+  }
+  return Moves(mask);
+}
+
 class Greedy : public Agent {
  public:
   explicit Greedy(const Rules& rules) : rules_(rules) {}
@@ -21,8 +37,7 @@ class Greedy : public Agent {
     for (Turn& turn : turns) {
       int best = INT_MIN;
       for (const int pit : legal_moves(turn.position)) {
-        const Outcome outcome = play(rules_, turn.position, pit);
-        const int score = 2 * outcome.gain + int(outcome.next == Next::kAgain);
+        const int score = greed_for(rules_, turn.position, pit);
         if (score > best) turn.move = pit;
         best = std::max(best, score);
       }
@@ -33,9 +48,11 @@ class Greedy : public Agent {
   Rules rules_;
 };
 
+/// A share of its moves are drawn from `mistakes`.
 class Fallible : public Agent {
  public:
-  Fallible(std::unique_ptr<Agent> agent, double slip) : agent_(std::move(agent)), slip_(slip) {}
+  Fallible(std::unique_ptr<Agent> agent, double share, std::function<Moves(Position)> mistakes)
+      : agent_(std::move(agent)), share_(share), mistakes_(std::move(mistakes)) {}
 
   void choose(std::span<Turn> turns) override {
     agent_->choose(turns);
@@ -54,11 +71,12 @@ class Fallible : public Agent {
 
  private:
   int fumble(Position position, int move, Random& random) const {
-    return random.chance(slip_) ? legal_moves(position).pick(random) : move;
+    return random.chance(share_) ? mistakes_(position).pick(random) : move;
   }
 
   std::unique_ptr<Agent> agent_;
-  double slip_;
+  double share_;
+  std::function<Moves(Position)> mistakes_;
 };
 
 }  // namespace
@@ -68,7 +86,14 @@ std::unique_ptr<Agent> make_random() { return std::make_unique<RandomAgent>(); }
 std::unique_ptr<Agent> make_greedy(const Rules& rules) { return std::make_unique<Greedy>(rules); }
 
 std::unique_ptr<Agent> make_fallible(std::unique_ptr<Agent> agent, double slip) {
-  return std::make_unique<Fallible>(std::move(agent), slip);
+  return std::make_unique<Fallible>(std::move(agent), slip, legal_moves);
+}
+
+std::unique_ptr<Agent> make_generous(std::unique_ptr<Agent> agent, const Rules& rules,
+                                     double gift) {
+  return std::make_unique<Fallible>(std::move(agent), gift, [rules](Position position) {
+    return least_greedy_moves(rules, position);
+  });
 }
 
 }  // namespace kalaha

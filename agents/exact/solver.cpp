@@ -162,10 +162,13 @@ std::shared_ptr<Solver> make_solver(const Rules& rules, int hardest,
                                   resources.memory, hardest);
 }
 
+bool has_long_lines(const Rules& rules) {
+  return rules.switches().capture == Capture::kNone && rules.switches().relay != Relay::kAny;
+}
+
 void warn_if_out_of_reach(const Rules& rules, int stones_in_play, const Notify& warn) {
-  // 48 stones on six pits take seconds, and 60 take many minutes and gigabytes. Without captures
-  // the stones leave the board slowly, and lines are far longer.
-  const double positions = rules.switches().capture == Capture::kNone ? 1e11 : 2e12;
+  // 48 stones on six pits take seconds, and 60 take many minutes and gigabytes.
+  const double positions = has_long_lines(rules) ? 1e11 : 2e12;
   if (count_positions(rules.pits(), stones_in_play) <= positions) return;
   warn(fmt::format(
       "exact play with {} stones in play may be out of reach: it can take hours, or never end. On "

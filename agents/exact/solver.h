@@ -94,6 +94,9 @@ std::shared_ptr<const EndgameTable> make_table(const Rules& rules, int stones,
 std::shared_ptr<Solver> make_solver(const Rules& rules, int hardest,
                                     const SolverResources& resources);
 
+/// Without captures, and without relays that go round the board, the stones leave it slowly.
+bool has_long_lines(const Rules& rules);
+
 /// For work that has no limit in time, and so might never end.
 void warn_if_out_of_reach(const Rules& rules, int stones_in_play, const Notify& warn);
 

@@ -22,7 +22,8 @@ static_assert(KALAHA_TURN == int(Next::kTurn) && KALAHA_AGAIN == int(Next::kAgai
               KALAHA_OVER == int(Next::kOver));
 static_assert(KALAHA_SOW == int(PathStep::Kind::kSow) &&
               KALAHA_CAPTURE == int(PathStep::Kind::kCapture) &&
-              KALAHA_LEFTOVERS == int(PathStep::Kind::kLeftovers));
+              KALAHA_LEFTOVERS == int(PathStep::Kind::kLeftovers) &&
+              KALAHA_RELAY == int(PathStep::Kind::kRelay));
 
 /// Of a fixed size, so that even a want of memory can be told.
 thread_local std::array<char, 4096> last_error;

@@ -26,12 +26,13 @@ enum { KALAHA_MAX_PITS = 7, KALAHA_MAX_PLACES = 16 };
 /* Who moves next: the opponent, the same player, or nobody. */
 enum { KALAHA_TURN = 0, KALAHA_AGAIN = 1, KALAHA_OVER = 2 };
 
-/* Why stones move. */
-enum { KALAHA_SOW = 0, KALAHA_CAPTURE = 1, KALAHA_LEFTOVERS = 2 };
+/* Why stones move. A KALAHA_RELAY step begins a further lap of a relay: the stones of a pit are
+ * picked up, so its `to` is its `from`, and the KALAHA_SOW steps that follow come from there. */
+enum { KALAHA_SOW = 0, KALAHA_CAPTURE = 1, KALAHA_LEFTOVERS = 2, KALAHA_RELAY = 3 };
 
 /* Some stones go from one place to another. */
 typedef struct kalaha_step {
-  int32_t kind; /* KALAHA_SOW, KALAHA_CAPTURE or KALAHA_LEFTOVERS. */
+  int32_t kind; /* One of those four. */
   int32_t from;
   int32_t to;
   int32_t stones;

@@ -11,7 +11,8 @@ constexpr std::string_view kAgents = "pretrained random greedy minimax mcts perf
 
 /// Options whose value is one of a few words.
 std::vector<std::pair<std::string, std::string_view>> option_values() {
-  return {{"--rules", "kalaha kalah kalah-empty-capture"},
+  static const std::string presets = join(preset_names(), " ");
+  return {{"--rules", presets},
           {"--seat", "first second"},
           {"--openings", "random balanced start"},
           {"--against", kAgents},

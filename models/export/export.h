@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <span>
 #include <string>
 
 #include "models/model.h"
@@ -9,11 +10,14 @@
 namespace kalaha {
 
 /// An ONNX model from positions, as the notation writes them, to policies and final margins.
+/// Throws InputError for rules with relays.
 std::string to_onnx(const Model& model);
 
-/// A web page on which people play against the model, which it calls `name`. Its games start with
-/// `stones` a pit, or with any count that the model knows.
-std::string to_game_page(const Model& model, const std::string& name, int stones);
+/// A web page on which people play against the models, each under its own rules. It opens with the
+/// first. Games start with `stones` a pit, or with any count that their model knows. `levels` is as
+/// web/game/levels.js takes them.
+std::string to_game_page(std::span<const Model> models, const std::string& name, int stones,
+                         const nlohmann::json& levels);
 
 /// As web/game/rules.js takes them.
 nlohmann::json rules_for_page(const Rules& rules);

@@ -175,6 +175,15 @@ class Exporter {
 
 }  // namespace
 
-std::string to_onnx(const Model& model) { return Exporter(model).run(); }
+std::string to_onnx(const Model& model) {
+  if (model.game.rules.has_relay()) {
+    throw InputError(
+        "cannot export {} as ONNX: with relay sowing the network's inputs come from playing each "
+        "move out, lap after lap, which this graph cannot do; a .html game, a .safetensors model "
+        "and the C library all can",
+        to_string(model.game.rules.switches()));
+  }
+  return Exporter(model).run();
+}
 
 }  // namespace kalaha

@@ -43,6 +43,7 @@ HWY_INLINE void find_captures(const Board* boards, int count, int pits, Board* c
 
 /// A pit's two inputs share a row here, which halves the rows to add. Only a pit with less than
 /// kFewStones can capture, so its rows are at `stones - kFewStones * capture` from its first.
+/// With relays none of that holds, and the table is the model's own.
 class Embedding {
  public:
   Embedding(const Model& model, const QuantisedModel& quantised)
@@ -50,11 +51,18 @@ class Embedding {
         pits_(model.game.rules.pits()),
         width_(model.shape.width),
         stride_(round_up(width_, kColumns)),
-        scale_(quantised.table_scale) {
+        scale_(quantised.table_scale),
+        has_relay_(model.game.rules.has_relay()) {
     const int total = encoder_.total();
     const auto row = [&](int input, int value) {
       return &quantised.table[size_t(encoder_.first_row(input) + value) * size_t(width_)];
     };
+    if (has_relay_) {
+      table_.resize(size_t(encoder_.rows()) * size_t(stride_));
+      for (int i = 0; i < encoder_.rows(); ++i)
+        std::copy_n(row(0, i), width_, &table_[i * stride_]);
+      return;
+    }
     const int lead_rows = encoder_.rows() - encoder_.first_row(4 * pits_);
     const int rows_per_pit = kFewStones * kLargestCapture + total + 1;
     table_.resize(size_t(lead_rows + 2 * pits_ * rows_per_pit) * size_t(stride_));
@@ -75,6 +83,7 @@ class Embedding {
   }
 
   HWY_NOINLINE void apply(const Position* positions, int count, float* output) const {
+    if (has_relay_) return apply_with_relays(positions, count, output);
     std::array<Board, kGroup> boards;
     std::array<Board, kGroup> captures;
     for (int i = 0; i < round_up(count, kLanes / 4); ++i)
@@ -83,8 +92,13 @@ class Embedding {
     std::array<Places, kGroup> places;
     for (int i = 0; i < count; ++i) find_places(boards[i], captures[i], places[i]);
     for (int i = 0; i < count; ++i) {
-      for (int first = 0; first < width_; first += kColumns)
-        add_rows(positions[i], places[i], first, output + i * width_);
+      add_rows(output + i * width_, [&](const auto& add) HWY_ATTR {
+        for (int pit = 0; pit < pits_; ++pit) {
+          add(places[i][pit]);
+          add(places[i][8 + pit]);
+        }
+        if (encoder_.inputs() > 4 * pits_) add(encoder_.lead_input(positions[i]) * stride_);
+      });
     }
   }
 
@@ -109,21 +123,33 @@ class Embedding {
     }
   }
 
-  HWY_INLINE void add_rows(Position position, const Places& places, int first,
-                           float* output) const {
+  HWY_NOINLINE void apply_with_relays(const Position* positions, int count, float* output) const {
+    for (int i = 0; i < count; ++i) {
+      Encoder::Values values;
+      encoder_.encode(positions[i], values);
+      add_rows(output + i * width_, [&](const auto& add) HWY_ATTR {
+        for (int input = 0; input < encoder_.inputs(); ++input)
+          add((encoder_.first_row(input) + values[input]) * stride_);
+      });
+    }
+  }
+
+  /// `for_each_row` calls its argument with the place of each row of one position.
+  template <class Rows>
+  HWY_INLINE void add_rows(float* output, const Rows& for_each_row) const {
+    for (int first = 0; first < width_; first += kColumns) add_columns(first, output, for_each_row);
+  }
+
+  template <class Rows>
+  HWY_INLINE void add_columns(int first, float* output, const Rows& for_each_row) const {
     Shorts sums[kVectors];
     for (auto& sum : sums) sum = hn::Zero(ShortTag());
     const int16_t* const table = &table_[first];
-    const auto add = [&](ptrdiff_t place) HWY_ATTR {
+    for_each_row([&](ptrdiff_t place) HWY_ATTR {
       for (int v = 0; v < kVectors; ++v) {
         sums[v] = hn::Add(sums[v], hn::Load(ShortTag(), table + place + v * 2 * kLanes));
       }
-    };
-    for (int pit = 0; pit < pits_; ++pit) {
-      add(places[pit]);
-      add(places[8 + pit]);
-    }
-    if (encoder_.inputs() > 4 * pits_) add(encoder_.lead_input(position) * stride_);
+    });
     // Any columns past the width fall on the next position, which is written later.
     const Floats scale = hn::Set(FloatTag(), scale_);
 #pragma GCC unroll 8
@@ -140,6 +166,7 @@ class Embedding {
   int width_;
   int stride_;
   float scale_;
+  bool has_relay_;
   Places first_rows_ = {};
   AlignedVector<int16_t> table_;  ///< Any rows for the store lead come first.
 };

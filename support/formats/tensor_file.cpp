@@ -1,7 +1,9 @@
 #include "support/formats/tensor_file.h"
 
+#include <algorithm>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "support/formats/checksum.h"
 #include "support/numbers.h"
@@ -127,10 +129,11 @@ TensorFile parse_tensor_file(std::string_view bytes, FileFormat format) {
   }
   const bool intact = file.text("checksum") == checksum_of(file);
   const std::string& version = file.text("format_version");
-  if (version != std::to_string(format.version)) {
+  const auto is_named = [&](int known) { return version == std::to_string(known); };
+  if (std::ranges::none_of(std::views::iota(1, format.version + 1), is_named)) {
     const std::string message =
-        fmt::format("it has format version {}, and this program reads version {}", quote(version),
-                    format.version);
+        fmt::format("it has format version {}, and this program reads up to version {}",
+                    quote(version), format.version);
     if (intact) throw NewerFormat("{}; use a newer kalaha", message);
     throw InputError("{}; it is altered, or needs a newer kalaha", message);
   }

@@ -14,11 +14,11 @@ namespace kalaha {
 
 struct FileFormat {
   std::string_view name;
-  int version;  ///< The newest that this program reads, and the one that it writes.
+  int version;  ///< The one to write, or the newest that can be read.
 };
 
 struct TensorView {
-  std::string dtype;  ///< `F32` or `U8`.
+  std::string dtype;  ///< `F32`, `F16` or `U8`.
   std::vector<int64_t> shape;
   std::string_view bytes;
 };

@@ -72,6 +72,18 @@ TEST(C, APathIsCountedWholeAndWrittenOnlyAsFarAsThereIsRoom) {
                            0, 0, 0}));
 }
 
+TEST(C, APathShowsWhereEachLapOfARelayBegins) {
+  const Numbers position = {1, 1, 0, 0, 1, 0};
+  std::vector<kalaha_step> steps(4);
+  ASSERT_EQ(kalaha_move_path("rules=avalanche pits=2", position.data(), 6, 0, steps.data(), 0), 6);
+  kalaha_move_path("rules=avalanche pits=2", position.data(), 6, 0, steps.data(), 4);
+  Numbers flat;
+  for (const kalaha_step& step : steps)
+    flat.insert(flat.end(), {step.kind, step.from, step.to, step.stones});
+  EXPECT_EQ(flat, (Numbers{KALAHA_SOW, 0, 1, 1, KALAHA_RELAY, 1, 1, 2, KALAHA_SOW, 1, 2, 1,
+                           KALAHA_SOW, 1, 3, 1}));
+}
+
 TEST(C, ValuesAreFinalMarginsAndNanWhereThereIsNone) {
   const Numbers position = {0, 1, 0, 2, 3, 0};
   std::vector<double> values(2);

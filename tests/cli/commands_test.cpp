@@ -93,6 +93,28 @@ TEST_F(Program, ExportNeverOverwritesUnlessForced) {
   EXPECT_TRUE(contents(here / "mine.safetensors") == model);
 }
 
+TEST_F(Program, ExportSaysWhyOnnxCannotHaveRelaysAndWritesNothing) {
+  expect_refusal({"export", "pretrained", "--rules", "avalanche", "--out", "a.onnx"},
+                 "relay sowing");
+  expect_refusal({"export", "pretrained", "--half", "--out", "a.onnx"}, ".safetensors");
+  EXPECT_FALSE(path_exists(here / "a.onnx"));
+}
+
+TEST_F(Program, ExportInHalvesGivesTheShippedFileBack) {
+  ASSERT_EQ(run({"export", "pretrained", "--half", "--out", "half.safetensors"}).status, 0);
+  EXPECT_TRUE(contents(here / "half.safetensors") ==
+              contents(source_file("models/pretrained/kalaha.safetensors")));
+}
+
+TEST_F(Program, PlayTellsARelayLapByLapAndSaysHowToTrainAnOpponentThatIsMissing) {
+  const Finished game =
+      run({"play", "--rules", "relay=own", "--pits", "5", "--stones", "2"}, "1\n");
+  EXPECT_TRUE(contains(game.out, "You: pit 1 (and on from own 3), ends in the store"));
+  EXPECT_TRUE(contains(
+      game.err,
+      "train quick --rules capture=opposite,leftovers=empty-side,relay=own --pits 5 --stones 2"));
+}
+
 TEST_F(Program, PerftAndSolveGiveTheKnownFigures) {
   EXPECT_EQ(run({"perft", "4", "--json"}).json()["counts"], Json({6, 35, 185, 942}));
   const Json solved = run({"solve", "--stones", "2", "--json"}).json();

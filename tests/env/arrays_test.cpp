@@ -22,7 +22,7 @@ TEST(MovePath, ItsStepsLeadToTheBoardThatPlayGivesForEverySwitchAndSize) {
         ASSERT_EQ(position_of(game.rules, numbers_of<int64_t>(game.rules, position)), position);
         for (const int pit : legal_moves(position)) {
           std::vector<int> board = numbers_of<int>(game.rules, position);
-          std::array<int, 3> by_kind{};
+          std::array<int, 4> by_kind{};
           for (const PathStep step : path_of(game.rules, position, pit)) {
             ASSERT_TRUE(step.stones > 0 && board.at(step.from) >= step.stones);
             board.at(step.from) -= step.stones;
@@ -32,7 +32,7 @@ TEST(MovePath, ItsStepsLeadToTheBoardThatPlayGivesForEverySwitchAndSize) {
           const auto [after, gain, captured, next] = play(game.rules, position, pit);
           ASSERT_EQ(board,
                     numbers_of<int>(game.rules, next == Next::kTurn ? after.flipped() : after));
-          ASSERT_EQ(by_kind[0], stones_in(position.own, pit));
+          ASSERT_EQ(by_kind[0], stones_in(position.own, pit) + by_kind[3]);
           ASSERT_EQ(by_kind[1], captured);
         }
       }

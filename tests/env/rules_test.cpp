@@ -15,11 +15,13 @@ std::vector<uint64_t> counts_of(const std::vector<std::string>& row, int depth) 
 }
 
 TEST(Rules, EveryReferenceMoveMatches) {
-  for (const auto& row : data_rows("moves.tsv")) {
-    const Rules rules = game_of(row[0]).rules;
-    const Outcome outcome = play(rules, at(row[1]), std::stoi(row[2]) - 1);
-    ASSERT_EQ(to_string(rules, outcome.after), row[3]) << join(row, " ");
-    ASSERT_EQ(to_string(outcome.next), row[4]) << join(row, " ");
+  for (const char* file : {"moves.tsv", "relay-moves.tsv"}) {
+    for (const auto& row : data_rows(file)) {
+      const Rules rules = game_of(row[0]).rules;
+      const Outcome outcome = play(rules, at(row[1]), std::stoi(row[2]) - 1);
+      ASSERT_EQ(to_string(rules, outcome.after), row[3]) << join(row, " ");
+      ASSERT_EQ(to_string(outcome.next), row[4]) << join(row, " ");
+    }
   }
 }
 
@@ -30,11 +32,32 @@ TEST(Rules, EveryReferenceCountMatches) {
 }
 
 TEST(Rules, CountsMatchForEverySwitchAndSize) {
-  for (const auto& row : data_rows("boards.tsv")) {
-    std::vector<std::string> counts;
-    for (const uint64_t count : counts_of(row, 8)) counts.push_back(std::to_string(count));
-    EXPECT_EQ(join(counts, ","), row[3]) << join(row, " ");
+  for (const auto& [file, depth] : {std::pair{"boards.tsv", 8}, {"relay-boards.tsv", 5}}) {
+    for (const auto& row : data_rows(file)) {
+      std::vector<std::string> counts;
+      for (const uint64_t count : counts_of(row, depth)) counts.push_back(std::to_string(count));
+      EXPECT_EQ(join(counts, ","), row[3]) << join(row, " ");
+    }
   }
+}
+
+TEST(Rules, AvalancheCanBeWonInTheFirstTurn) {
+  const Game game = game_of("avalanche");
+  Position position = start_position(game);
+  for (const int pit : parse_moves(game.rules, "2,1,4,6,4,5,2,4")) {
+    const Outcome outcome = play(game.rules, position, pit);
+    ASSERT_EQ(outcome.next, Next::kAgain);
+    position = outcome.after;
+  }
+  EXPECT_GT(position.store_lead() + play(game.rules, position, 5).gain, 24);
+}
+
+TEST(Rules, NamesHaveARelayOnlyIfThereIsOne) {
+  EXPECT_EQ(to_string(parse_switches("capture=both,relay=none")),
+            "capture=both,leftovers=empty-side");
+  EXPECT_EQ(to_string(parse_switches("relay=own")),
+            "capture=opposite,leftovers=empty-side,relay=own");
+  EXPECT_EQ(to_string(parse_switches("relay=any,leftovers=owner,capture=none")), "avalanche");
 }
 
 TEST(Rules, AnExactLapCapturesTheStoneThatItJustGave) {
@@ -54,6 +77,7 @@ TEST(Rules, UnknownNamesAreRefused) {
   EXPECT_TRUE(refuses([] { parse_switches("oware"); }, {"'oware'"}));
   EXPECT_TRUE(refuses([] { parse_switches("capture=both,pie=yes"); }, {"'pie'"}));
   EXPECT_TRUE(refuses([] { parse_switches("capture=all"); }, {"capture", "'all'"}));
+  EXPECT_TRUE(refuses([] { parse_switches("relay=yes"); }, {"relay", "'yes'", "own"}));
   for (const Switches switches : all_switches())
     EXPECT_EQ(parse_switches(to_string(switches)), switches);
 }
@@ -92,7 +116,8 @@ TEST(Batch, AgreesWithTheScalarRulesAndConservesStonesForEverySwitchAndSize) {
 TEST(Batch, AgreesAndDrawsTheSameMovesOnEveryInstructionSet) {
   std::vector<uint8_t> first;
   on_each_instruction_set([&] {
-    for (const char* rules : {"kalaha", "kalah"}) expect_agreement(game_of(rules, 5, 9));
+    for (const char* rules : {"kalaha", "kalah", "avalanche", "relay=own"})
+      expect_agreement(game_of(rules, 5, 9));
     std::vector<uint8_t> moves(200);
     Random random(1);
     BatchEnvironment({}, 200).choose_random_moves(random, moves);

@@ -91,7 +91,7 @@ TEST_F(Truth, ABudgetThatRunsOutGivesUnknown) {
   EXPECT_TRUE(!no_time.worst && no_time.open == 1);
 }
 
-TEST_F(Truth, TheShippedModelsAreSmallAndStrongInEitherPrecision) {
+TEST_F(Truth, TheShippedModelsAreStrongInEitherPrecision) {
   for (const std::string rules : {"kalaha", "kalah"}) {
     const Game game = game_of(rules);
     const Suite suite = tenth_of_reference(game);
@@ -99,7 +99,6 @@ TEST_F(Truth, TheShippedModelsAreSmallAndStrongInEitherPrecision) {
       return score_suite(suite, player_named("pretrained:" + keys, game), 1, pool)
           .total.blunder_rate();
     };
-    EXPECT_LT(serialize(require_pretrained_model(game)).size(), 2'000'000);
     EXPECT_LT(blunders("0"), 0.08);
     EXPECT_LT(blunders("0,precision=float"), 0.08);
     EXPECT_LT(blunders("64"), 0.025);

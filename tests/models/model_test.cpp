@@ -1,6 +1,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "env/move_path.h"
 #include "models/network.h"
 #include "support/formats/tensor_file.h"
 #include "tests/helpers.h"
@@ -50,6 +51,49 @@ TEST(Network, OnlyAnOutcomeNetworkSeesTheStores) {
   EXPECT_NE(outcome[0].value, outcome[1].value);
 }
 
+/// What the inputs say of a move, from its path stone by stone.
+int move_input_by_hand(const Rules& rules, Position position, int pit) {
+  if (stones_in(position.own, pit) == 0) return 0;
+  const std::vector<PathStep> path = path_of(rules, position, pit);
+  int stored = 0;
+  for (const PathStep& step : path) {
+    if (step.to == rules.pits() && step.kind != PathStep::Kind::kLeftovers) stored += step.stones;
+  }
+  const auto last =
+      std::ranges::find(path.rbegin(), path.rend(), PathStep::Kind::kSow, &PathStep::kind);
+  return last->to == rules.pits() ? std::min(10 + stored, 15) : std::min(stored, 10);
+}
+
+TEST(Encoder, WithRelaysItTellsWhatEachWholeMoveOfEitherPlayerBrings) {
+  for (const Switches switches : all_switches()) {
+    const Game game = {Rules(switches, 6), 5};
+    if (!game.rules.has_relay()) continue;
+    for (const Position position : random_positions(game, 200)) {
+      Encoder::Values values;
+      Encoder(game, {}).encode(position, values);
+      for (int pit = 0; pit < 6; ++pit) {
+        ASSERT_EQ(values[12 + pit], move_input_by_hand(game.rules, position, pit));
+        ASSERT_EQ(values[18 + pit], move_input_by_hand(game.rules, position.flipped(), pit));
+      }
+    }
+  }
+}
+
+TEST(Model, KeepsItsPredictionsWhenGrownAndHasNewUnitsThatCanLearn) {
+  const Model model = noisy_model({}, {32, 2});
+  const Model larger = parse_model(serialize(grown(model, 80, 3, Random(1))));
+  const std::vector<Position> positions = random_positions({}, 50);
+  const std::vector<Prediction> before = predict(model, positions);
+  const std::vector<Prediction> after = predict(larger, positions);
+  for (size_t i = 0; i < positions.size(); ++i) {
+    ASSERT_NEAR(after[i].value, before[i].value, 1e-4);
+    for (int pit = 0; pit < 6; ++pit)
+      ASSERT_NEAR(after[i].logits[pit], before[i].logits[pit], 1e-4);
+  }
+  EXPECT_EQ(larger.shape, (NetworkShape{80, 3}));
+  EXPECT_LT(std::ranges::count(larger.weights, 0.0F), std::ssize(larger.weights) / 4);
+}
+
 TEST(Model, KeepsItsPredictionsWhenAdaptedToMoreStones) {
   for (const ValueKind kind : {ValueKind::kMargin, ValueKind::kOutcome}) {
     const Model model = noisy_model({}, {32, 1, kind});
@@ -65,6 +109,27 @@ TEST(ModelFile, ReadsBackWhatWasWritten) {
   const Model read = parse_model(serialize(model));
   EXPECT_TRUE(read.game == model.game && read.shape == model.shape &&
               read.weights == model.weights && read.games == 123);
+}
+
+TEST(ModelFile, InHalvesIsHalfAsLargeAndHasEachWeightToElevenBits) {
+  Model model = noisy_model({});
+  const std::string bytes = serialize_in_halves(model);
+  EXPECT_LT(bytes.size(), serialize(model).size() * 51 / 100);
+  const Model read = parse_model(bytes);
+  for (size_t i = 0; i < model.weights.size(); ++i)
+    ASSERT_NEAR(read.weights[i], model.weights[i], std::abs(model.weights[i]) / 2048 + 0x1p-25);
+  EXPECT_TRUE(exact_halves(model).empty());
+  EXPECT_EQ(exact_halves(read).size(), model.weights.size());
+  model.weights[5] = 1e5;
+  EXPECT_TRUE(refuses([&] { serialize_in_halves(model); }, {"too large"}));
+}
+
+TEST(ModelFile, OfVersionTwoOpensAsTheFirstVersionsRounded) {
+  const Model first = load_model(source_file("tests/data/format-1/run"));
+  const Model second = load_model(source_file("tests/data/format-2/model.safetensors"));
+  EXPECT_EQ(second.weights, parse_model(serialize_in_halves(first)).weights);
+  EXPECT_TRUE(second.game == first.game && second.shape == first.shape &&
+              second.games == first.games);
 }
 
 TEST(ModelFile, IsRefusedIfCutShortOrAlteredAnywhere) {
@@ -89,7 +154,7 @@ TEST(ModelFile, IsRefusedIfItIsNewerMisshapenOrNotFinite) {
       whole += part;
     return whole;
   };
-  EXPECT_TRUE(refuses([&] { parse_model(rewritten("16", 2)); }, {"version '2'", "newer"}));
+  EXPECT_TRUE(refuses([&] { parse_model(rewritten("16", 3)); }, {"version '3'", "newer"}));
   EXPECT_TRUE(refuses([&] { parse_model(rewritten("32", 1)); }, {"does not fit"}));
   Model broken = tiny_model();
   broken.weights[5] = NAN;

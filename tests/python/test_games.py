@@ -13,7 +13,8 @@ FOLLOWING = {"turn": kalaha.TURN, "again": kalaha.AGAIN, "over": kalaha.OVER}
 
 class Rules(Case):
     def test_every_move_of_the_independent_implementation_matches(self):
-        rows = [line.split("\t") for line in (SOURCE / "tests/data/moves.tsv").read_text().splitlines() if line[0] != "#"]
+        text = "".join((SOURCE / "tests/data" / name).read_text() for name in ("moves.tsv", "relay-moves.tsv"))
+        rows = [line.split("\t") for line in text.splitlines() if line[0] != "#"]
         self.assertGreater(len(rows), 100)
         for rules, position, pit, after, following in rows:
             outcome = kalaha.Game(rules).play(position, int(pit) - 1)

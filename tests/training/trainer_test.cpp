@@ -8,6 +8,7 @@
 #include "support/text.h"
 #include "tests/helpers.h"
 #include "tests/training/fake_learner.h"
+#include "training/named_files.h"
 #include "training/reporting/samples.h"
 #include "training/starts/new_game.h"
 #include "training/storage/checkpoint.h"
@@ -174,6 +175,36 @@ TEST_F(Training, ANewRunCanStartFromAnothersWeights) {
   EXPECT_EQ(load_model(here / "second").weights, load_model(here / "first").weights);
   EXPECT_TRUE(refuses([&] { parse_config("game: {pits: 3}", "c", {init}, FileChecks::kAll); },
                       {"network.width=16"}));
+}
+
+TEST_F(Training, ANewRunCanStartFromAModelOfOtherRulesButNotOfAnotherBoard) {
+  start("first");
+  const std::string init = "network.init=" + (here / "first").string();
+  start("second", {init, "game.rules=avalanche", "learner.learning_rate=0", "stop.games=100"});
+  EXPECT_EQ(load_model(here / "second").weights, load_model(here / "first").weights);
+  EXPECT_EQ(to_string(load_model(here / "second").game.rules.switches()), "avalanche");
+  EXPECT_TRUE(refuses([&] { parse_config("", "c", {init}, FileChecks::kAll); },
+                      {"another board", "pits=3"}));
+}
+
+TEST(ShippedStart, IsTheLargestModelOfTheNearestRulesThatTheNetworkCanHold) {
+  const auto start = [](const std::string& yaml) {
+    return named_model(
+        parse_config(yaml, "c", {"network.init=pretrained", "game.more_stones=[3,5,6]"}));
+  };
+  const auto games_behind = [](const std::string& name, const std::string& rules) {
+    return model_of(parse_agent(name), game_of(rules)).games;
+  };
+  const Model small = start("game: {rules: 'capture=opposite,leftovers=owner'}");
+  EXPECT_EQ(small.weights,
+            model_of(parse_agent("pretrained:size=small"), game_of("kalah")).weights);
+  EXPECT_EQ(small.game, game_of("capture=opposite,leftovers=owner"));
+  const Model between = start("network: {width: 112, blocks: 4}");
+  EXPECT_TRUE(between.shape.width == 112 && between.shape.blocks == 4);
+  EXPECT_EQ(between.games, games_behind("pretrained:size=small", "kalaha"));
+  EXPECT_EQ(start("network: {width: 256, blocks: 4}").games, games_behind("pretrained", "kalaha"));
+  EXPECT_TRUE(refuses([&] { start("network: {width: 32}"); }, {"network.width=64"}));
+  EXPECT_TRUE(refuses([&] { start("game: {pits: 5}"); }, {"no pretrained model"}));
 }
 
 TEST_F(Training, OldCheckpointsAreThinnedEvenlyAndKeepOnlyTheirModel) {

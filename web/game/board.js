@@ -4,6 +4,7 @@ import { html } from "../dom.js";
 const COLOURS = 6;
 const GOLDEN_ANGLE = 2.39996;
 const FLIGHT_MILLISECONDS = 420;
+const BETWEEN_LAPS = 550;
 
 /** @type {(milliseconds: number) => Promise<void>} */
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -37,6 +38,8 @@ export class Board {
   constructor(element, rules, onPick) {
     this.rules = rules;
     this.showing = 0; // Counts calls of `show`, each of which ends any animation.
+    this.isHurried = false; // Setting it skips to the end of a relay.
+    element.replaceChildren();
     element.style.setProperty("--pits", String(rules.pits));
     element.classList.toggle("clockwise", rules.clockwise);
     this.places = Array.from({ length: 2 * rules.pits + 2 }, (_, place) => {
@@ -56,7 +59,7 @@ export class Board {
   show(board) {
     this.showing++;
     this.places.forEach(({ hole, bowl }, place) => {
-      hole.classList.remove("played", "captured", "lucky");
+      hole.classList.remove("played", "lifted", "captured", "lucky");
       bowl.replaceChildren(
         ...Array.from({ length: board[place] }, (_, i) => html("span", { class: `stone colour-${(place * 5 + i) % COLOURS}` })),
       );
@@ -92,7 +95,7 @@ export class Board {
     this.places[to].bowl.append(stone);
     this.arrange(from);
     this.arrange(to);
-    if (isStill()) return;
+    if (isStill() || this.isHurried) return;
     const after = stone.getBoundingClientRect();
     const [x, y] = [before.x - after.x, before.y - after.y];
     stone.animate(
@@ -109,14 +112,15 @@ export class Board {
    * Acts out a move, unless `show` is called meanwhile.
    * @param {boolean} startsTurn Otherwise the marks of the turn's earlier moves stay.
    * @param {number} seat
-   * @param {number} pit
    * @param {import("./rules.js").Outcome} outcome
+   * @param {(lap: number) => void} onLap Hears of each lap of a relay after the first.
    */
-  async animate(startsTurn, seat, pit, outcome) {
+  async animate(startsTurn, seat, outcome, onLap = () => undefined) {
     const showing = this.showing;
-    /** @type {(milliseconds: number) => Promise<boolean>} */
-    const goesOnAfter = async (milliseconds) => {
-      if (!isStill()) await pause(milliseconds);
+    this.isHurried = false;
+    /** @type {(milliseconds: number, evenIfStill?: boolean) => Promise<boolean>} */
+    const goesOnAfter = async (milliseconds, evenIfStill = false) => {
+      if ((evenIfStill || !isStill()) && !this.isHurried) await pause(milliseconds);
       return showing === this.showing;
     };
     /** @type {(place: number) => number} */
@@ -125,11 +129,20 @@ export class Board {
     const mark = (place, name) => this.places[seen(place)].hole.classList.add(name);
 
     for (const { hole } of this.places) hole.classList.remove("captured", "lucky", ...(startsTurn ? ["played"] : []));
-    mark(pit, "played");
-    for (const place of outcome.sown) {
-      this.fly(seen(pit), seen(place));
-      if (!(await goesOnAfter(Math.min(210, 2200 / outcome.sown.length)))) return;
+    mark(outcome.laps[0].from, "played");
+    for (const [lap, { from, sown }] of outcome.laps.entries()) {
+      if (lap > 0) {
+        mark(from, "lifted");
+        onLap(lap);
+        if (!(await goesOnAfter(BETWEEN_LAPS, true))) return;
+      }
+      for (const place of sown) {
+        this.fly(seen(from), seen(place));
+        if (!(await goesOnAfter(Math.min(lap > 0 ? 140 : 210, 2200 / sown.length)))) return;
+      }
+      this.places[seen(from)].hole.classList.remove("lifted");
     }
+    this.isHurried = false;
     if (outcome.next === "again") mark(this.rules.pits, "lucky");
     for (const { from } of outcome.captures) mark(from, "captured");
     for (const sweeps of [outcome.captures, outcome.leftovers].filter((list) => list.length > 0)) {

@@ -1,30 +1,33 @@
-// How well the computer plays. The bare network beats most people, so the low levels hold back.
-import { legalMoves } from "./rules.js";
+// How the computer plays at a level. The levels come from agents/levels.h.
+import { legalMoves, play } from "./rules.js";
 
-/** `gift` and `slip` are the shares of moves that are the worst there is, and random. */
-export const LEVELS = [
-  { gift: 0.5, slip: 0.5, milliseconds: 0 },
-  { gift: 0, slip: 0.9, milliseconds: 0 },
-  { gift: 0, slip: 0.6, milliseconds: 0 },
-  { gift: 0, slip: 0.35, milliseconds: 0 },
-  { gift: 0, slip: 0.15, milliseconds: 0 },
-  { gift: 0, slip: 0, milliseconds: 0 },
-  { gift: 0, slip: 0, milliseconds: 800 },
-];
+/** @typedef {{gift: number, slip: number, simulations: number}} Level */
+
+export const LONGEST_THOUGHT = 850;
+
+/** @type {(rules: import("./rules.js").Rules, position: import("./rules.js").Position) => number[]} */
+function leastGreedyMoves(rules, position) {
+  /** @type {(pit: number) => number} */
+  const greedFor = (pit) => {
+    const { gain, next } = play(rules, position, pit);
+    return 2 * gain + Number(next === "again");
+  };
+  const least = Math.min(...legalMoves(position).map(greedFor));
+  return legalMoves(position).filter((pit) => greedFor(pit) === least);
+}
 
 /**
  * @param {import("./search.js").Search} search
  * @param {import("./rules.js").Position} position
- * @param {number} level Counted from 0.
+ * @param {Level} level
  * @param {() => number} random
  * @returns {number}
  */
-export function chooseMove(search, position, level, random) {
-  const { gift, slip, milliseconds } = LEVELS[level];
+export function chooseMove(search, position, { gift, slip, simulations }, random) {
+  /** @type {(moves: number[]) => number} */
+  const anyOf = (moves) => moves[Math.floor(random() * moves.length)];
   const moves = legalMoves(position);
-  const luck = random();
-  if (moves.length === 1 || luck < slip) return moves[Math.floor(random() * moves.length)];
-  if (luck >= slip + gift) return search.think(position, milliseconds, false).move;
-  const { values } = search.think(position, 0, true);
-  return moves.reduce((worst, pit) => (Number(values[pit]) < Number(values[worst]) ? pit : worst));
+  if (random() < gift) return anyOf(leastGreedyMoves(search.rules, position));
+  if (moves.length === 1 || random() < slip) return anyOf(moves);
+  return search.think(position, simulations, LONGEST_THOUGHT).move;
 }

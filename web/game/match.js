@@ -2,16 +2,18 @@
 import { flipped, legalMoves, play, startPosition } from "./rules.js";
 
 /** @typedef {import("./rules.js").Position} Position */
+/** @typedef {{rules: import("./rules.js").Rules, knownStones: number[], model: import("./network.js").Model}} Game One that the page offers. */
 /** @typedef {{stones: number, starter: number, people: number}} Setup With one person, the computer has seat 1. */
 /** @typedef {{seat: number, pit: number, outcome: import("./rules.js").Outcome}} Played */
 
 export class Match {
   /**
-   * @param {import("./rules.js").Rules} rules
+   * @param {Game} game
    * @param {Setup} setup
    */
-  constructor(rules, setup) {
-    this.rules = rules;
+  constructor(game, setup) {
+    this.game = game;
+    this.rules = game.rules;
     this.setup = setup;
     /** @type {Played[]} */
     this.played = [];

@@ -1,25 +1,26 @@
 // Keeps the game through a reload. A browser that stores nothing still plays.
 import { Match } from "./match.js";
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
+/** Version 1 had seven levels, and was always of the page's first rules. */
+const LEVELS_OF_VERSION_1 = [1, 2, 3, 5, 7, 8, 10];
 
 /** @typedef {{match: Match, level: number, language: string}} Kept The level counts from 1. */
 
 export class Memory {
   /**
-   * @param {import("./rules.js").Rules} rules
-   * @param {number[]} stoneCounts Those that the page offers.
-   * @param {number} stones The one that it starts with.
+   * @param {import("./match.js").Game[]} games Those that the page offers.
+   * @param {number} stones The count that it starts with.
    */
-  constructor(rules, stoneCounts, stones) {
-    this.rules = rules;
-    this.stoneCounts = stoneCounts;
-    this.key = `kalaha ${rules.pits} ${stones} ${rules.capture} ${rules.leftovers} ${location.pathname}`;
+  constructor(games, stones) {
+    this.games = games;
+    const { pits, capture, leftovers, relay } = games[0].rules;
+    this.key = `kalaha ${pits} ${stones} ${capture} ${leftovers}${relay === "none" ? "" : ` ${relay}`} ${location.pathname}`;
   }
 
   /** @param {Kept} kept */
   save({ match, level, language }) {
-    const text = JSON.stringify({ version: FORMAT_VERSION, ...match.setup, moves: match.moves, level, language });
+    const text = JSON.stringify({ version: FORMAT_VERSION, rules: match.rules.name, ...match.setup, moves: match.moves, level, language });
     // A tab keeps a game of its own, and a new tab gets the latest.
     for (const storage of [() => sessionStorage, () => localStorage]) {
       try {
@@ -33,17 +34,18 @@ export class Memory {
   /** @returns {Kept | null} Null unless it is a game that this page could have played. */
   load() {
     try {
-      const { version, stones, starter, people, moves, level, language } = JSON.parse(
+      const { version, rules, stones, starter, people, moves, level, language } = JSON.parse(
         sessionStorage.getItem(this.key) ?? localStorage.getItem(this.key) ?? "",
       );
-      const fits = this.stoneCounts.includes(stones) && [0, 1].includes(starter) && [1, 2].includes(people);
-      if (version !== FORMAT_VERSION || !fits) return null;
-      const match = new Match(this.rules, { stones, starter, people });
+      const game = version === 1 ? this.games[0] : this.games.find((offered) => offered.rules.name === rules);
+      if (![1, FORMAT_VERSION].includes(version) || !game?.knownStones.includes(stones)) return null;
+      if (![0, 1].includes(starter) || ![1, 2].includes(people)) return null;
+      const match = new Match(game, { stones, starter, people });
       for (const pit of moves) {
         if (!match.isLegal(pit)) return null;
         match.move(pit);
       }
-      return { match, level, language };
+      return { match, level: version === 1 ? LEVELS_OF_VERSION_1[level - 1] : level, language };
     } catch {
       return null;
     }

@@ -1,5 +1,5 @@
 // The network's forward pass. models/shape.h gives the formulas.
-import { flipped, storeLead } from "./rules.js";
+import { capturesAt, flipped, sow, storeLead, sweepStones } from "./rules.js";
 
 /** @typedef {import("./rules.js").Position} Position */
 /**
@@ -10,10 +10,14 @@ import { flipped, storeLead } from "./rules.js";
  * @property {number} total The largest count that has a row of its own.
  * @property {number} rows
  * @property {number[]} firstRows
+ * @property {number[]} zeros For each input, the value that stands for none.
  * @property {number} largestCapture
+ * @property {number} largestYield
+ * @property {number} slopeScale
  * @property {number} valueScale
  * @property {number} winWorth
- * @property {string} weights Float32, in base 64: the embedding, each block, and the head.
+ * @property {boolean} inHalves Whether a weight has 16 bits, and not 32.
+ * @property {string} weights In base 64: the embedding, each block, and the head.
  */
 
 /**
@@ -29,6 +33,33 @@ function captureBy(position, pit) {
   if (stones === 0 || stones > ring || landing >= (ring - 1) / 2) return 0;
   if (landing !== pit && position[landing] > 0) return 0;
   return position[ring - 1 - landing] + (pit + stones >= ring ? 2 : 1);
+}
+
+/**
+ * With relays: the stones that a move stores, and `largest` more if it ends in the store.
+ * @param {import("./rules.js").Rules} rules
+ * @param {Position} position
+ * @param {number} pit
+ * @param {number} largest
+ * @returns {number}
+ */
+function yieldOfRelay(rules, position, pit, largest) {
+  if (position[pit] === 0) return 0;
+  const board = position.slice();
+  const { landing } = sow(rules, board, pit);
+  sweepStones(board, capturesAt(rules, board, landing));
+  const stored = board[rules.pits] - position[rules.pits];
+  return landing === rules.pits ? largest + stored : Math.min(stored, largest);
+}
+
+/** @type {(model: Model) => Float32Array} */
+function weightsOf({ weights, inHalves }) {
+  const text = atob(weights);
+  const { buffer } = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+  if (!inHalves) return new Float32Array(buffer);
+  // With its sign, exponent and fraction in their places, a half differs from a float by a power of two.
+  const shifted = new Uint32Array(new Uint16Array(buffer)).map((half) => ((half & 0x8000) << 16) | ((half & 0x7fff) << 13));
+  return new Float32Array(shifted.buffer).map((number) => number * 2 ** 112);
 }
 
 /**
@@ -57,19 +88,26 @@ function addProduct(output, input, matrix) {
 export class Network {
   /**
    * @param {Model} model
-   * @param {number} pits
+   * @param {import("./rules.js").Rules} rules
    */
-  constructor(model, pits) {
-    const { width } = model;
-    const text = atob(model.weights);
-    const bytes = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
-    const numbers = new Float32Array(bytes.buffer);
+  constructor(model, rules) {
+    const { width, firstRows } = model;
+    const { pits } = rules;
+    const numbers = weightsOf(model);
     let used = 0;
     /** @type {(count: number) => Float32Array} */
     const take = (count) => numbers.subarray(used, (used += count));
     this.model = model;
-    this.pits = pits;
+    this.rules = rules;
     this.table = take(model.rows * width);
+    // Each row takes in its share of its input's slope.
+    firstRows.forEach((first, input) => {
+      const slope = take(width);
+      for (let row = first; row < (firstRows[input + 1] ?? model.rows); row++) {
+        const factor = model.slopeScale * (row - first - model.zeros[input]);
+        for (let i = 0; i < width; i++) this.table[row * width + i] += factor * slope[i];
+      }
+    });
     this.blocks = Array.from({ length: model.blocks }, () => ({
       into: take(2 * width * width),
       bias: take(2 * width),
@@ -80,6 +118,7 @@ export class Network {
     this.hidden = new Float64Array(width);
     this.wide = new Float64Array(2 * width);
     this.gated = new Float64Array(width);
+    this.outputs = new Float64Array(pits + 1);
   }
 
   /**
@@ -87,12 +126,16 @@ export class Network {
    * @returns {number[]}
    */
   encode(position) {
-    const { total, largestCapture, margins } = this.model;
+    const { rules } = this;
+    const { total, largestCapture, largestYield, margins } = this.model;
     const sides = [position, flipped(position)];
     const inputs = [];
-    for (const side of sides) for (let pit = 0; pit < this.pits; pit++) inputs.push(Math.min(side[pit], total));
+    for (const side of sides) for (let pit = 0; pit < rules.pits; pit++) inputs.push(Math.min(side[pit], total));
     for (const side of sides) {
-      for (let pit = 0; pit < this.pits; pit++) inputs.push(Math.min(captureBy(side, pit), largestCapture));
+      for (let pit = 0; pit < rules.pits; pit++) {
+        const input = rules.relay === "none" ? captureBy(side, pit) : yieldOfRelay(rules, side, pit, largestYield);
+        inputs.push(Math.min(input, largestCapture));
+      }
     }
     if (!margins) inputs.push(Math.max(-total, Math.min(storeLead(position), total)) + total);
     return inputs;
@@ -100,10 +143,10 @@ export class Network {
 
   /**
    * @param {Position} position
-   * @returns {{logits: Float64Array, value: number}} The value is for the mover, without the stores.
+   * @returns {{logits: number[], value: number}} The value is for the mover, without the stores.
    */
   evaluate(position) {
-    const { hidden, wide, gated, table, model } = this;
+    const { hidden, wide, gated, outputs, table, model } = this;
     const { width } = model;
     hidden.fill(0);
     this.encode(position).forEach((value, input) => {
@@ -116,8 +159,10 @@ export class Network {
       for (let i = 0; i < width; i++) gated[i] = Math.max(wide[i], 0) * wide[width + i];
       addProduct(hidden, gated, block.out);
     }
-    const outputs = Float64Array.from(this.headBias);
+    outputs.set(this.headBias);
     addProduct(outputs, hidden, this.head);
-    return { logits: outputs.subarray(0, this.pits), value: model.valueScale * outputs[this.pits] };
+    const logits = [];
+    for (let pit = 0; pit < this.rules.pits; pit++) logits.push(outputs[pit]);
+    return { logits, value: model.valueScale * outputs[this.rules.pits] };
   }
 }

@@ -14,6 +14,7 @@ export function describeTurn(match, texts, who) {
   if (turn.length === 0) return "";
   const { seat, outcome } = turn[turn.length - 1];
   const remarks = [texts.played(who(seat), turn.map(({ pit }) => pit + 1))];
+  if (outcome.laps.length > 1) remarks.push(texts.laps(outcome.laps.length));
   if (outcome.captured > 0) remarks.push(texts.captured(outcome.captured));
   if (outcome.next === "again") remarks.push(texts.again);
   if (outcome.leftovers.length > 0) {

@@ -3,19 +3,22 @@
 
 /**
  * @typedef {object} Rules
+ * @property {string} name A preset, or the switches.
  * @property {number} pits
  * @property {"opposite" | "both" | "always" | "none"} capture
  * @property {"empty-side" | "owner"} leftovers
+ * @property {"none" | "own" | "any"} relay
  * @property {boolean} clockwise
  */
 /** @typedef {number[]} Position */
 /** @typedef {{from: number, to: number}} Sweep All the stones of one place go to another. */
+/** @typedef {{from: number, sown: number[]}} Lap A pit is emptied, and its stones go to these places in turn. */
 /**
  * @typedef {object} Outcome
  * @property {Position} after Seen by the player who moves next; if the game is over, by the mover.
  * @property {"turn" | "again" | "over"} next
  * @property {number} gain The change in the mover's store lead.
- * @property {number[]} sown The place of each stone in turn.
+ * @property {Lap[]} laps Only a relay has more than one.
  * @property {Sweep[]} captures
  * @property {number} captured
  * @property {Sweep[]} leftovers
@@ -54,8 +57,32 @@ export function legalMoves(position) {
   return moves;
 }
 
+/**
+ * Sows a pit of the mover's on `board`, and any that the relay goes on from.
+ * @param {Rules} rules
+ * @param {Position} board
+ * @param {number} pit
+ * @returns {{laps: Lap[], landing: number}}
+ */
+export function sow({ pits, relay }, board, pit) {
+  const laps = [];
+  let place = pit;
+  do {
+    /** @type {Lap} */
+    const lap = { from: place, sown: [] };
+    let hand = board[place];
+    for (board[place] = 0; hand > 0; hand--) {
+      place = (place + 1) % (2 * pits + 1);
+      board[place]++;
+      lap.sown.push(place);
+    }
+    laps.push(lap);
+  } while (board[place] > 1 && (relay === "any" ? place !== pits : relay === "own" && place < pits));
+  return { laps, landing: place };
+}
+
 /** @type {(board: Position, sweeps: Sweep[]) => number} */
-function sweepStones(board, sweeps) {
+export function sweepStones(board, sweeps) {
   let moved = 0;
   for (const { from, to } of sweeps) {
     moved += board[from];
@@ -66,7 +93,7 @@ function sweepStones(board, sweeps) {
 }
 
 /** @type {(rules: Rules, board: Position, landing: number) => Sweep[]} */
-function capturesAt({ pits, capture }, board, landing) {
+export function capturesAt({ pits, capture }, board, landing) {
   if (capture === "none" || landing >= pits || board[landing] !== 1) return [];
   const facing = 2 * pits - landing;
   const places = board[facing] > 0 ? [facing] : [];
@@ -84,7 +111,7 @@ function leftoversOf({ pits, leftovers }, board) {
 }
 
 /**
- * Plays one sowing, from a pit that holds stones.
+ * Plays one move, from a pit that holds stones.
  * @param {Rules} rules
  * @param {Position} position
  * @param {number} pit
@@ -92,11 +119,7 @@ function leftoversOf({ pits, leftovers }, board) {
  */
 export function play(rules, position, pit) {
   const board = position.slice();
-  const sown = [];
-  board[pit] = 0;
-  for (let step = 1; step <= position[pit]; step++) sown.push((pit + step) % (2 * rules.pits + 1));
-  for (const place of sown) board[place]++;
-  const landing = sown[sown.length - 1];
+  const { laps, landing } = sow(rules, board, pit);
   const captures = capturesAt(rules, board, landing);
   const captured = sweepStones(board, captures);
   const over = stonesOnSide(board, 0) === 0 || stonesOnSide(board, 1) === 0;
@@ -104,5 +127,5 @@ export function play(rules, position, pit) {
   const leftOver = sweepStones(board, leftovers);
   const next = over ? "over" : landing === rules.pits ? "again" : "turn";
   const gain = storeLead(board) - storeLead(position);
-  return { after: next === "turn" ? flipped(board) : board, next, gain, sown, captures, captured, leftovers, leftOver };
+  return { after: next === "turn" ? flipped(board) : board, next, gain, laps, captures, captured, leftovers, leftOver };
 }

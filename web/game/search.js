@@ -1,187 +1,161 @@
-// Alpha-beta over the network's values, deepening until the time is up, as agents/search/alpha_beta.cpp
-// does. A move that the network dislikes is searched less deeply.
+// The tuned search of agents/search/tuned/plain.cpp, which explains it and its constants.
 import { legalMoves, play, stonesInPlay, storeLead } from "./rules.js";
 
 /** @typedef {import("./rules.js").Position} Position */
 /**
- * @typedef {object} Entry
- * @property {number[]} moves The best so far first.
- * @property {number[]} reductions For each pit, the depth that its move loses for its logit.
- * @property {number} predicted
- * @property {number} low
- * @property {number} high
- * @property {number} depth For which the bounds hold.
+ * @typedef {object} Branch A move. Values are for the player who makes it.
+ * @property {number} pit
+ * @property {number} logit The favourite's is 0.
+ * @property {number} q A guess until the move has a visit.
+ * @property {number} visits
+ * @property {boolean} proven
+ * @property {number} reward
+ * @property {number} sign -1 if the mover changes on the way to `child`.
+ * @property {Place | null} child
  */
+/** @typedef {{position: Position, predicted: number, branches: Branch[], visits: number, proven: boolean}} Place */
 /**
  * @typedef {object} View
  * @property {number} move
  * @property {(number | null)[]} values For each pit: the final margin, or with a network that knows
- *   no margins, from -1 for a loss to 1 for a win. Only the best is exact unless all were asked for.
+ *   no margins, from -1 for a loss to 1 for a win.
  */
 
-// Values are whole numbers of these parts of a stone, and a move uses up this much depth.
-const STONE = 16;
-const MOVE = 4;
-const DEPTH_PER_LOGIT = 3;
-const DOUBT = 16;
-const DOUBT_PER_DEPTH = 3;
-const DEEPEST = 200;
-const MOST_ENTRIES = 200_000;
+const STONES_PER_LOGIT = 0.4;
+const UNVISITED_DISCOUNT = 0.5;
+const OWN_VISITS = 0.5;
+const PRIOR_IN_CHOICE = 0.2;
+const LOGITS_PER_STONE = 1.5;
+const INTERIOR_SHARPNESS = 0.5;
+const VISITS_TO_DOUBLE_SLOPE = 12;
 
-class OutOfTime extends Error {}
+/** @type {(branches: Branch[], score: (branch: Branch) => number) => Branch} */
+function bestOf(branches, score) {
+  let [best, highest] = [branches[0], -Infinity];
+  for (const branch of branches) {
+    const value = score(branch);
+    if (value > highest) best = branch;
+    highest = Math.max(highest, value);
+  }
+  return best;
+}
+
+/** @type {(branch: Branch, steepening: number) => number} */
+const improved = ({ logit, q }, steepening) => PRIOR_IN_CHOICE * logit + LOGITS_PER_STONE * (1 + steepening) * q;
+
+/**
+ * The logarithm, with straight lines between the powers of two.
+ * @type {(count: number) => number}
+ */
+function roughLog(count) {
+  const power = 31 - Math.clz32(count);
+  return Math.LN2 * (power + count / (1 << power) - 1);
+}
+
+/** @type {(place: Place) => number} */
+function valueOf({ predicted, branches, visits, proven }) {
+  let best = -Infinity;
+  for (const branch of branches) best = Math.max(best, branch.visits > 0 ? branch.q : branch.q - UNVISITED_DISCOUNT);
+  return proven ? best : (OWN_VISITS * predicted + visits * best) / (OWN_VISITS + visits);
+}
+
+/** @type {(place: Place) => Branch} */
+function selectBelowRoot({ branches, visits }) {
+  if (visits === 0) return bestOf(branches, ({ logit }) => logit);
+  return bestOf(branches, (branch) => (branch.proven ? -Infinity : INTERIOR_SHARPNESS * improved(branch, 0) - roughLog(1 + branch.visits)));
+}
+
+/** @type {(root: Place, visits: number, tolerance?: number) => Branch} */
+const selectAtRoot = ({ branches }, visits, tolerance = 0) =>
+  bestOf(branches, (branch) => (Math.abs(branch.visits - visits) <= tolerance ? improved(branch, visits / VISITS_TO_DOUBLE_SLOPE) : -Infinity));
+
+/**
+ * Sequential halving: each simulation goes to the best move that has exactly this many visits.
+ * @type {(moves: number, simulations: number) => number[]}
+ */
+function halvingSchedule(moves, simulations) {
+  const phases = Math.max(1, 32 - Math.clz32(moves - 1));
+  const schedule = [];
+  for (let left = moves, visits = 0; schedule.length < simulations; left = Math.min(moves, Math.max(2, left >> 1))) {
+    for (let i = Math.max(1, Math.floor(simulations / (phases * left))); i > 0; i--) schedule.push(...Array(left).fill(visits++));
+  }
+  return schedule.slice(0, simulations);
+}
 
 export class Search {
-  /**
-   * @param {import("./rules.js").Rules} rules
-   * @param {import("./network.js").Network} network
-   */
-  constructor(rules, network) {
-    this.rules = rules;
+  /** @param {import("./network.js").Network} network */
+  constructor(network) {
     this.network = network;
-    /** @type {Map<string, Entry>} */
-    this.entries = new Map();
-    this.deadline = Infinity;
-    this.nodes = 0;
+    this.rules = network.rules;
   }
 
   /**
    * @param {Position} position
-   * @param {number} milliseconds With 0, it looks one move ahead.
-   * @param {boolean} everyMove
+   * @param {number} simulations
+   * @param {number} milliseconds A slow device stops here, with fewer simulations.
    * @returns {View}
    */
-  think(position, milliseconds, everyMove) {
+  think(position, simulations, milliseconds) {
     const deadline = performance.now() + milliseconds;
-    if (this.entries.size > MOST_ENTRIES) this.entries.clear();
-    const moves = this.entryFor(position).moves.slice();
-    const values = new Map(moves.map((pit) => [pit, 0]));
-    this.deadline = Infinity;
-    try {
-      for (let depth = MOVE; depth < DEEPEST && (depth === MOVE || performance.now() < deadline); depth += MOVE) {
-        this.searchRoot(position, moves, values, depth, everyMove);
-        this.deadline = deadline;
-      }
-    } catch (error) {
-      if (!(error instanceof OutOfTime)) throw error;
+    const root = this.newPlace(position);
+    for (const visits of halvingSchedule(root.branches.length, simulations)) {
+      if (root.proven || (root.visits % 16 === 15 && performance.now() >= deadline)) break;
+      this.visit(root, selectAtRoot(root, visits));
     }
+    const most = Math.max(...root.branches.map(({ visits }) => visits));
+    const best = root.proven ? bestOf(root.branches, ({ q }) => q) : selectAtRoot(root, most, Number(root.visits < simulations));
     const { margins, winWorth } = this.network.model;
-    const best = values.get(moves[0]) ?? 0;
-    const shown = Array.from({ length: this.rules.pits }, (_, pit) => {
-      const value = values.get(pit);
-      if (value === undefined) return null;
-      const stones = Math.min(value, best) / STONE;
-      return margins ? stones + storeLead(position) : stones / winWorth;
-    });
-    return { move: moves[0], values: shown };
+    const values = Array(this.rules.pits).fill(null);
+    for (const { pit, q } of root.branches) {
+      const stones = Math.min(q, best.q);
+      values[pit] = margins ? stones + storeLead(position) : stones / winWorth;
+    }
+    return { move: best.pit, values };
   }
 
-  /**
-   * Brings the best of `moves` to the front, and updates `values`.
-   * @param {Position} position
-   * @param {number[]} moves
-   * @param {Map<number, number>} values
-   * @param {number} depth
-   * @param {boolean} everyMove
-   */
-  searchRoot(position, moves, values, depth, everyMove) {
-    let best = -Infinity;
-    for (const pit of moves.slice()) {
-      let value = values.get(pit) ?? 0;
-      const mustKnow = everyMove || best === -Infinity;
-      if (!mustKnow) value = this.valueOfMove(position, pit, depth, best, best + 1);
-      // A narrow window round the last value prunes the most. It widens until the value fits.
-      for (let reach = STONE / 4, open = mustKnow || value > best; open; reach *= 2) {
-        const guess = value;
-        value = this.valueOfMove(position, pit, depth, guess - reach, guess + reach);
-        open = Math.abs(value - guess) >= reach;
-      }
-      values.set(pit, value);
-      if (value > best) moves.unshift(...moves.splice(moves.indexOf(pit), 1));
-      best = Math.max(best, value);
-    }
-  }
-
-  /**
-   * @param {Position} position
-   * @returns {Entry}
-   */
-  entryFor(position) {
+  /** @type {(position: Position) => Place} */
+  newPlace(position) {
     const { margins, winWorth } = this.network.model;
-    const { pits } = this.rules;
-    const key = String.fromCharCode(...(margins ? position.filter((_, place) => place % (pits + 1) < pits) : position));
-    const known = this.entries.get(key);
-    if (known) return known;
     const { logits, value } = this.network.evaluate(position);
-    const moves = legalMoves(position).sort((a, b) => logits[b] - logits[a]);
-    const limit = STONE * (margins ? stonesInPlay(position) : winWorth);
-    const entry = {
-      moves,
-      reductions: Array.from(logits, (logit) => Math.floor(DEPTH_PER_LOGIT * (logits[moves[0]] - logit))),
-      predicted: Math.max(-limit, Math.min(Math.round(value * STONE) || 0, limit)),
-      low: -limit,
-      high: limit,
-      depth: 0,
-    };
-    this.entries.set(key, entry);
-    return entry;
+    const limit = margins ? stonesInPlay(position) : winWorth;
+    const predicted = Math.max(-limit, Math.min(value || 0, limit));
+    const moves = legalMoves(position);
+    const largest = moves.reduce((most, pit) => Math.max(most, logits[pit]), -Infinity);
+    const branches = moves.map((pit) => {
+      const logit = logits[pit] - largest || 0;
+      return { pit, logit, q: predicted + STONES_PER_LOGIT * logit, visits: 0, proven: false, reward: 0, sign: 1, child: null };
+    });
+    return { position, predicted, branches, visits: 0, proven: false };
   }
 
   /**
-   * The window is turned round only when the mover changes.
-   * @type {(position: Position, pit: number, depth: number, alpha: number, beta: number) => number}
+   * Plays the move and then every forced one. The branch gets a child, unless that ends the game.
+   * @type {(position: Position, branch: Branch) => void}
    */
-  valueOfMove(position, pit, depth, alpha, beta) {
+  expand(position, branch) {
     const { margins, winWorth } = this.network.model;
-    const { after, next, gain } = play(this.rules, position, pit);
-    if (next === "over") return STONE * (margins ? gain : winWorth * Math.sign(storeLead(after)));
-    const reward = margins ? STONE * gain : 0;
-    if (next === "again") return reward + this.valueOf(after, depth - MOVE, alpha - reward, beta - reward);
-    return reward - this.valueOf(after, depth - MOVE, reward - beta, reward - alpha);
-  }
-
-  /**
-   * Outside the window, the result is a bound.
-   * @type {(position: Position, depth: number, alpha: number, beta: number) => number}
-   */
-  valueOf(position, depth, alpha, beta) {
-    if (++this.nodes % 16 === 0 && performance.now() >= this.deadline) throw new OutOfTime();
-    const forced = legalMoves(position);
-    if (forced.length === 1) return this.valueOfMove(position, forced[0], depth + MOVE, alpha, beta);
-    const entry = this.entryFor(position);
-    if (entry.depth >= depth && (entry.low >= beta || entry.low === entry.high)) return entry.low;
-    if (entry.depth >= depth && entry.high <= alpha) return entry.high;
-    const estimate = Math.max(entry.low, Math.min(entry.predicted, entry.high));
-    const doubt = DOUBT + DOUBT_PER_DEPTH * depth;
-    if (depth <= 0) return estimate;
-    if (estimate - doubt >= beta) return estimate - doubt;
-    if (estimate + doubt <= alpha) return estimate + doubt;
-
-    const value = this.bestOfMoves(position, entry, depth, alpha, beta);
-    entry.low = value > alpha ? value : -Infinity;
-    entry.high = value < beta ? value : Infinity;
-    entry.depth = depth;
-    return value;
-  }
-
-  /**
-   * Each move after the first need only be shown to be no better.
-   * @type {(position: Position, entry: Entry, depth: number, alpha: number, beta: number) => number}
-   */
-  bestOfMoves(position, entry, depth, alpha, beta) {
-    let best = -Infinity;
-    for (const pit of entry.moves.slice()) {
-      let value = Infinity;
-      if (best > -Infinity) {
-        const reduced = depth - entry.reductions[pit];
-        if (reduced < 0) continue;
-        value = this.valueOfMove(position, pit, reduced, alpha, alpha + 1);
-      }
-      if (value > alpha) value = this.valueOfMove(position, pit, depth, alpha, beta);
-      if (value > alpha) entry.moves.unshift(...entry.moves.splice(entry.moves.indexOf(pit), 1));
-      best = Math.max(best, value);
-      alpha = Math.max(alpha, value);
-      if (best >= beta) break;
+    let moves = [branch.pit];
+    for (; moves.length === 1; moves = legalMoves(position)) {
+      const { after, next, gain } = play(this.rules, position, moves[0]);
+      const worth = next === "over" ? winWorth * Math.sign(storeLead(after)) : 0;
+      branch.reward += branch.sign * (margins ? gain : worth);
+      if (next === "turn") branch.sign = -branch.sign;
+      position = after;
     }
-    return best;
+    if (moves.length > 0) branch.child = this.newPlace(position);
+  }
+
+  /**
+   * One simulation, from this move down.
+   * @type {(place: Place, branch: Branch) => void}
+   */
+  visit(place, branch) {
+    place.visits++;
+    if (branch.visits++ === 0) this.expand(place.position, branch);
+    else if (branch.child && !branch.proven) this.visit(branch.child, selectBelowRoot(branch.child));
+    const { child, reward, sign } = branch;
+    branch.q = child ? reward + sign * (child.visits > 0 ? valueOf(child) : child.predicted) : reward;
+    branch.proven = child?.proven ?? true;
+    place.proven = branch.proven && place.branches.every(({ proven }) => proven);
   }
 }

@@ -1,9 +1,9 @@
 // The dialog that starts a new game.
 import { byId, choice, html } from "../dom.js";
 
-/** @typedef {import("./match.js").Setup & {level: number}} Choices */
+/** @typedef {import("./match.js").Setup & {level: number, game: number}} Choices The game is an index. */
 
-const FIELDS = /** @type {const} */ ({ people: "people", starter: "starter", stones: "stones", level: "setup-level" });
+const FIELDS = /** @type {const} */ ({ game: "setup-rules", people: "people", starter: "starter", stones: "stones", level: "setup-level" });
 /** A second tap within this time, and this many pixels, is part of the first. */
 const DOUBLE_TAP = { milliseconds: 500, pixels: 32 };
 
@@ -28,29 +28,44 @@ function ignoreSecondTaps(buttons) {
 
 export class SetupDialog {
   /**
-   * @param {number[]} stoneCounts
+   * @param {import("./match.js").Game[]} games
+   * @param {() => typeof import("./texts.js").TEXTS.en} texts
    * @param {(people: number) => string[]} namesOfSeats
    * @param {(choices: Choices) => void} onStart
    */
-  constructor(stoneCounts, namesOfSeats, onStart) {
+  constructor(games, texts, namesOfSeats, onStart) {
     this.element = /** @type {HTMLDialogElement} */ (byId("setup"));
+    this.games = games;
+    this.texts = texts;
     this.namesOfSeats = namesOfSeats;
-    choice("stones").append(...stoneCounts.map((stones) => html("option", {}, String(stones))));
+    if (games.length === 1) byId("rules-label").hidden = byId("rules-summary").hidden = true;
+    choice("setup-rules").addEventListener("change", () => this.followRules(Number(choice("stones").value)));
     choice("people").addEventListener("change", () => this.followPeople());
     byId("cancel").addEventListener("click", () => this.element.close());
     byId("start").addEventListener("click", () => {
-      const [people, starter, stones, level] = Object.values(FIELDS).map((id) => Number(choice(id).value));
+      const [game, people, starter, stones, level] = Object.values(FIELDS).map((id) => Number(choice(id).value));
       this.element.close();
-      onStart({ people, starter, stones, level });
+      onStart({ game, people, starter, stones, level });
     });
     ignoreSecondTaps(["new", "cancel", "start"].map(byId));
   }
 
   /** @param {Choices} current What the game on the board has. */
   open(current) {
+    const names = this.games.map(({ rules }, value) => html("option", { value }, this.texts().games[rules.name] ?? rules.name));
+    choice("setup-rules").replaceChildren(...names);
     for (const [name, id] of Object.entries(FIELDS)) choice(id).value = String(current[/** @type {keyof Choices} */ (name)]);
+    this.followRules(current.stones);
     this.followPeople();
     this.element.showModal();
+  }
+
+  /** @param {number} wanted The stones to keep, if the game has them. */
+  followRules(wanted) {
+    const { rules, knownStones } = this.games[Number(choice("setup-rules").value)];
+    byId("rules-summary").textContent = this.texts().summary(rules);
+    choice("stones").replaceChildren(...knownStones.map((stones) => html("option", {}, String(stones))));
+    choice("stones").selectedIndex = Math.max(0, knownStones.indexOf(wanted));
   }
 
   followPeople() {

@@ -15,6 +15,7 @@ const ENGLISH = {
     undo: "Undo",
     hint: "Hint",
     level: "Level",
+    game: "Rules",
     opponent: "Play against",
     computer: "The computer",
     friend: "A friend, on this screen",
@@ -27,7 +28,27 @@ const ENGLISH = {
     keys: "Keys: a pit's number plays it, the arrows and Enter do too, H gives a hint, U undoes and N starts anew.",
     otherLanguage: "Dansk",
   },
-  levels: ["Little one", "Beginner", "Easy", "Medium", "Hard", "Expert", "Full strength"],
+  levels: ["Little one", "Beginner", "Very easy", "Easy", "Medium", "Tricky", "Hard", "Expert", "Master", "Full strength"],
+  /** @type {Record<string, string>} */
+  games: {
+    kalaha: "Danish Kalaha",
+    kalah: "Kalah, as in most apps",
+    "kalah-empty-capture": "Kalah with empty captures",
+    "capture=both,leftovers=empty-side": "Swedish Kalaha",
+    avalanche: "Avalanche",
+  },
+  /** @type {(rules: import("./rules.js").Rules) => string} */
+  summary: ({ capture, leftovers, relay }) =>
+    [
+      relay === "none" ? "" : "When the last stone joins others, you pick them up and sow on.",
+      {
+        opposite: "A capture takes only the stones opposite.",
+        both: "A capture takes your own stone too.",
+        always: "A capture takes your own stone too, even with none opposite.",
+        none: "No captures.",
+      }[capture],
+      leftovers === "owner" ? "At the end you keep what is in your row." : "Whoever runs out first takes the rest.",
+    ].join(" ").trim(),
   you: "You",
   computer: "Computer",
   /** @type {(seat: number) => string} */
@@ -38,6 +59,10 @@ const ENGLISH = {
   thinking: (who) => `${who} is thinking…`,
   /** @type {(who: Who, pits: number[]) => string} */
   played: (who, pits) => `${who ?? "You"} played ${listOf(pits.map((pit) => `pit ${pit}`), "and then")}.`,
+  /** @type {(count: number) => string} */
+  laps: (count) => `A relay of ${count} laps.`,
+  /** @type {(lap: number, owner: Who, pit: number) => string} */
+  lap: (lap, owner, pit) => `Lap ${lap}: on from ${owner === null ? "your" : `${owner}’s`} pit ${pit}.`,
   /** @type {(count: number) => string} */
   captured: (count) => `Captured ${stonesInEnglish(count)}!`,
   again: "Extra turn!",
@@ -60,9 +85,12 @@ const ENGLISH = {
   seeking: "Looking for a hint…",
   failed: "This browser would not let the computer think. Two people can still play.",
   /** @type {(rules: import("./rules.js").Rules) => string[]} */
-  rules: ({ clockwise, capture, leftovers }) => [
+  rules: ({ clockwise, capture, leftovers, relay }) => [
     `Pick one of your pits. Its stones are sown one by one, ${clockwise ? "clockwise" : "counter-clockwise"}, into the next pits and your own store, but not the other store.`,
     "If the last stone lands in your store, you go again.",
+    relay === "none"
+      ? ""
+      : `If it lands among other stones ${relay === "own" ? "in one of your pits" : "in a pit on either side"}, pick them all up and sow on. Tap a pit to skip to the end of it.`,
     {
       opposite: "If it lands in an empty pit of yours, you capture the stones opposite. Your own stone stays.",
       both: "If it lands in an empty pit of yours and there are stones opposite, you capture them and your own stone.",
@@ -81,6 +109,7 @@ const DANISH = {
     undo: "Fortryd",
     hint: "Tip",
     level: "Niveau",
+    game: "Regler",
     opponent: "Spil mod",
     computer: "Computeren",
     friend: "En ven, på denne skærm",
@@ -93,13 +122,33 @@ const DANISH = {
     keys: "Taster: Spil et hul med dets nummer eller med piletasterne og Enter. H giver et tip, U fortryder, og N starter forfra.",
     otherLanguage: "English",
   },
-  levels: ["De mindste", "Begynder", "Let", "Middel", "Svær", "Ekspert", "Fuld styrke"],
+  levels: ["De mindste", "Begynder", "Meget let", "Let", "Middel", "Øvet", "Svær", "Ekspert", "Mester", "Fuld styrke"],
+  games: {
+    kalaha: "Dansk kalaha",
+    kalah: "Kalah, som i de fleste apps",
+    "kalah-empty-capture": "Kalah med tom erobring",
+    "capture=both,leftovers=empty-side": "Svensk kalaha",
+    avalanche: "Lavine",
+  },
+  summary: ({ capture, leftovers, relay }) =>
+    [
+      relay === "none" ? "" : "Lander den sidste kugle blandt andre, tager du dem op og fortsætter.",
+      {
+        opposite: "Du erobrer kun kuglerne overfor.",
+        both: "Når du erobrer, får du også din egen kugle.",
+        always: "Når du erobrer, får du også din egen kugle, selv uden kugler overfor.",
+        none: "Ingen erobring.",
+      }[capture],
+      leftovers === "owner" ? "Til sidst beholder du det, der er i din række." : "Den, der først løber tør, får resten.",
+    ].join(" ").trim(),
   you: "Dig",
   computer: "Computeren",
   player: (seat) => `Spiller ${seat + 1}`,
   turn: (who) => (who === null ? "Din tur." : `${who} har turen.`),
   thinking: (who) => `${who} tænker …`,
   played: (who, pits) => `${who ?? "Du"} spillede ${listOf(pits.map((pit) => `hul ${pit}`), "og så")}.`,
+  laps: (count) => `En kæde på ${count} omgange.`,
+  lap: (lap, owner, pit) => `Omgang ${lap}: videre fra ${owner === null ? `dit hul ${pit}` : `hul ${pit} hos ${owner}`}.`,
   captured: (count) => `Erobrede ${stonesInDanish(count)}!`,
   again: "Ekstra tur!",
   leftovers: (empty, taker, count, ownRow) =>
@@ -114,9 +163,12 @@ const DANISH = {
     `Hul ${pit} ser bedst ud. Tallene viser ${margins ? "dit forspring til sidst" : "dine chancer"}.`,
   seeking: "Leder efter et tip …",
   failed: "Denne browser ville ikke lade computeren tænke. To personer kan stadig spille.",
-  rules: ({ clockwise, capture, leftovers }) => [
+  rules: ({ clockwise, capture, leftovers, relay }) => [
     `Vælg et af dine huller. Kuglerne lægges én ad gangen ${clockwise ? "med" : "mod"} uret i de næste huller og i din egen kalaha, men ikke i modstanderens.`,
     "Lander den sidste kugle i din kalaha, må du trække igen.",
+    relay === "none"
+      ? ""
+      : `Lander den blandt andre kugler ${relay === "own" ? "i et af dine huller" : "i et hul på en af siderne"}, tager du dem alle op og fortsætter. Tryk på et hul for at springe til enden.`,
     {
       opposite: "Lander den i et af dine tomme huller, erobrer du kuglerne overfor. Din egen kugle bliver liggende.",
       both: "Lander den i et af dine tomme huller, og er der kugler overfor, erobrer du dem og din egen kugle.",

@@ -2,18 +2,19 @@
 
 /** @typedef {import("./rules.js").Position} Position */
 /** @typedef {import("./search.js").View} View */
+/** @typedef {import("./match.js").Game} Game */
 
 export class Thinker {
   /**
    * @param {string} source The script of the thread.
-   * @param {import("./rules.js").Rules} rules
-   * @param {import("./network.js").Model} model
    * @param {() => void} onFailure
    */
-  constructor(source, rules, model, onFailure) {
+  constructor(source, onFailure) {
     const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     /** @type {((view: View) => void) | null} */
     this.answer = null;
+    /** @type {Game | null} */
+    this.game = null;
     /** @type {() => Worker} */
     this.start = () => {
       const worker = new Worker(address);
@@ -23,10 +24,21 @@ export class Thinker {
         this.answer = null;
       });
       worker.addEventListener("error", () => worker === this.worker && onFailure());
-      worker.postMessage({ rules, model });
+      worker.postMessage(this.game);
       return worker;
     };
     /** @type {Worker | null} */
+    this.worker = null;
+  }
+
+  /**
+   * Only this game's model is ever unpacked.
+   * @param {Game} game
+   */
+  prepareFor(game) {
+    if (game === this.game) return;
+    this.worker?.terminate();
+    [this.game, this.answer] = [game, null];
     this.worker = this.start();
   }
 
@@ -38,7 +50,7 @@ export class Thinker {
   }
 
   /**
-   * @param {{position: Position, level: number} | {position: Position, hint: true}} question
+   * @param {{position: Position, level: import("./levels.js").Level, hint?: true}} question
    * @returns {Promise<View>}
    */
   ask(question) {

@@ -11,14 +11,14 @@ kalaha("export", "pretrained", "--out", "kalaha.html");
 
 test("a whole game is played by clicks", async () => {
   const page = await open("kalaha.html", STILL);
-  await page.locator("#level").selectOption("6");
+  await page.locator("#level").selectOption("8");
   await playToTheEnd(page, 48, () => playable(page).last().click());
   await says(page, "Computer wins");
 });
 
 test("a whole game is played by keys, with the computer first and three stones", async () => {
   const page = await open("kalaha.html", STILL);
-  for (const key of ["n", "Tab", "ArrowDown", "Tab", "ArrowUp", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["n", "Tab", "Tab", "ArrowDown", "Tab", "ArrowUp", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await says(page, "Computer played");
   await playToTheEnd(page, 36, async () => page.keyboard.press(await playable(page).first().locator(".number").textContent()));
 });
@@ -78,7 +78,7 @@ test("stones fly the way of the rules, and undo in mid-flight restores the board
 
 test("the arrows move between pits, and the page answers while the computer thinks", async () => {
   const page = await open("kalaha.html", STILL);
-  await page.locator("#level").selectOption("7");
+  await page.locator("#level").selectOption("10");
   await page.locator(".pit.near").first().focus();
   await page.keyboard.press("ArrowLeft");
   assert.match(await page.locator(":focus").getAttribute("aria-label"), /^Your pit 2/);
@@ -122,7 +122,7 @@ test("a number plays its pit also while the list of levels has the focus", async
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("3");
   await says(page, "You played pit 3.");
-  assert.equal(await page.locator("#level").inputValue(), "4");
+  assert.equal(await page.locator("#level").inputValue(), "5");
 });
 
 test("the arrows work at once, and the focus has a ring in black and white", async () => {
@@ -166,7 +166,7 @@ test("the turn passes when the stones have landed", async () => {
 
 test("with no animation, all of the computer's turn stays in the message and on the board", async () => {
   const page = await open("kalaha.html", STILL);
-  await newGame(page, { starter: "1", "setup-level": "6" });
+  await newGame(page, { starter: "1", "setup-level": "9" });
   await says(page, "Your turn.");
   assert.equal(await page.locator("#news").textContent(), "Computer played pit 3 and then pit 6.");
   assert.equal(await page.locator(".played").count(), 2);
@@ -189,7 +189,7 @@ test("a restart ends the search that it makes useless", async () => {
     for (let restart = 0; restart < 10; restart++) {
       document.getElementById("new").click();
       document.getElementById("starter").value = "1";
-      document.getElementById("setup-level").value = "7";
+      document.getElementById("setup-level").value = "10";
       document.getElementById("start").click();
     }
     return [...window.asked.values()];
@@ -203,10 +203,10 @@ test("the dialog forgets cancelled choices, sets the level, and knows the model'
   const page = await open("robot.html", STILL);
   const choices = () => page.locator("dialog select").evaluateAll((lists) => lists.map((list) => list.selectedOptions[0].textContent));
   await page.locator("#new").click();
-  for (const [id, value] of [["setup-level", "1"], ["stones", "6"], ["people", "2"]]) await page.locator(`#${id}`).selectOption(value);
+  for (const [id, value] of [["setup-rules", "4"], ["setup-level", "1"], ["stones", "6"], ["people", "2"]]) await page.locator(`#${id}`).selectOption(value);
   await page.keyboard.press("Escape");
   await page.keyboard.press("n");
-  assert.deepEqual(await choices(), ["Robbie", "You", "4", "3. Easy"]);
+  assert.deepEqual(await choices(), ["Danish Kalaha", "Robbie", "You", "4", "4. Easy"]);
   assert.doesNotMatch(await page.locator("dialog").textContent(), /computer/i);
   await page.locator("#setup-level").selectOption("5");
   await page.locator("#start").click();
@@ -233,9 +233,19 @@ test("a game kept in format 1 opens, and a damaged one gives a new game", async 
   };
   assert.deepEqual(await reloadWith(kept), [4, 4, 0, 5, 5, 0, 2, 5, 5, 5, 5, 4, 4, 0]);
   await says(page, "Spiller 2 har turen.");
+  assert.equal(await page.locator("#level").inputValue(), "7");
   for (const text of ["", "null", "{", kept.replace("[2,5]", "[2,2]"), kept.replace("[2,5]", '["2"]'), kept.replace("[2,5]", "7"), kept.replace(":4", ":400")]) {
     assert.deepEqual(await reloadWith(text), START, text);
   }
+});
+
+test("a game kept in format 2 opens under its own rules", async () => {
+  const kept = readFileSync(new URL("../../tests/data/format-2/page-game.json", import.meta.url), "utf8");
+  const page = await open("kalaha.html", STILL);
+  await page.evaluate((text) => sessionStorage.setItem(`kalaha 6 4 opposite empty-side ${location.pathname}`, text), kept);
+  await page.reload();
+  assert.deepEqual([await counts(page), await page.locator("#level").inputValue()], [[1, 5, 0, 1, 5, 5, 2, 1, 4, 4, 4, 0, 4, 0], "9"]);
+  assert.match(await page.locator("#rules-title").textContent(), /Avalanche/);
 });
 
 test("with no scripts, as in a phone's preview, it says to serve the file", async () => {

@@ -29,8 +29,11 @@ for (const viewport of PHONES) {
   test(`${size}: a whole game by touch, in Danish, with everything in view`, async () => {
     const page = await open("kalaha.html", phone(viewport, { ...STILL, locale: "da" }));
     await page.locator("#new").tap();
-    await assertInView(page, "dialog, dialog select, dialog button");
-    await screenshot(page, `game-${size}-dialog`);
+    for (const index of [4, 2, 0]) {
+      await page.locator("#setup-rules").selectOption({ index });
+      await assertInView(page, "dialog, dialog select, dialog button");
+      await screenshot(page, `game-${size}-dialog-${index}`);
+    }
     await page.locator("#people").selectOption("2");
     await page.waitForTimeout(550);
     await page.locator("#start").tap();
@@ -45,7 +48,7 @@ for (const viewport of PHONES) {
 
   test(`${size}: the largest board fits too`, async () => {
     const page = await open("seven.html", phone(viewport, { locale: "da", colorScheme: "dark" }));
-    await page.locator("#level").selectOption("7");
+    await page.locator("#level").selectOption("10");
     await assertInView(page, ON_THE_PAGE);
     await screenshot(page, `game-${size}-seven`);
   });

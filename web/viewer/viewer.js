@@ -77,7 +77,7 @@ async function forward() {
   const { showing } = board;
   markBoard(undefined);
   render();
-  await board.animate(true, step.seat, step.pit, step.outcome);
+  await board.animate(true, step.seat, step.outcome);
   if (board.showing === showing) markBoard(story.steps.at(shown));
 }
 

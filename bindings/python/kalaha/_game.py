@@ -35,7 +35,7 @@ class Game:
     """Rules and a board. Wherever a position is taken, its notation will do too, as in "4,4,4,4,4,4,0,4,4,4,4,4,4,0"."""
 
     rules: str = "kalaha"
-    """"kalaha", "kalah", "kalah-empty-capture", or switches such as "capture=both,leftovers=owner"."""
+    """"kalaha", "kalah", "kalah-empty-capture", "avalanche", or switches such as "capture=both,relay=own"."""
     pits: int = 6
     """A side, 1 to 7."""
     stones: int = 4

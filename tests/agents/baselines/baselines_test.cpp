@@ -7,10 +7,11 @@
 namespace kalaha {
 namespace {
 
-double score_against(const std::string& agent, const std::string& opponent, int pairs) {
+double score_against(const std::string& agent, const std::string& opponent, int pairs,
+                     const Game& game = {}) {
   ThreadPool pool(2);
-  return play_matches({}, {player_named(agent), player_named(opponent)}, {{0, 1}},
-                      make_openings({}, {}, pairs, 1, pool), {pairs}, pool)[0]
+  return play_matches(game.rules, {player_named(agent, game), player_named(opponent, game)},
+                      {{0, 1}}, make_openings(game, {}, pairs, 1, pool), {pairs}, pool)[0]
       .results.score();
 }
 
@@ -56,8 +57,34 @@ TEST(Baselines, GreedyTakesTheLargestCapture) {
 TEST(Baselines, EachBeatsTheOneBelowIt) {
   EXPECT_GT(score_against("greedy", "random", 50), 0.75);
   EXPECT_GT(score_against("mcts:2000", "greedy", 30), 0.7);
-  EXPECT_GT(score_against("pretrained:level=7", "pretrained:level=3", 50), 0.75);
   EXPECT_GT(score_against("pretrained", "minimax:6", 50), 0.75);
+}
+
+// Steps are smallest with three stones and largest with six. The bounds allow for 600 games' noise.
+TEST(Levels, TheFirstLosesToRandomMovesAndEachStepIsEvenInTheShippedGames) {
+  const auto level = [](int number) { return fmt::format("pretrained:level={}", number); };
+  for (const Rules& rules : pretrained_rules()) {
+    for (const Game& game : {Game{rules, 3}, Game{rules, 6}}) {
+      EXPECT_LT(score_against(level(1), "random", 300, game), 0.47) << to_string(game);
+      for (int number = 2; number < kMaxLevel; ++number) {
+        EXPECT_NEAR(score_against(level(number), level(number - 1), 300, game), 0.69, 0.13)
+            << to_string(game) << ", level " << number;
+      }
+    }
+  }
+}
+
+TEST(Baselines, TheShippedModelsBeatMinimaxInEachOfTheirGames) {
+  uint64_t bytes = 0;
+  for (const Path& file : list_folder(source_file("models/pretrained"))) bytes += file_size(file);
+  EXPECT_LT(bytes, 8'000'000);
+  for (const Rules& rules : pretrained_rules()) {
+    for (const Game& game : {Game{rules, 3}, Game{rules, 4}, Game{rules, 5}, Game{rules, 6}}) {
+      EXPECT_EQ(default_agent(game).kind, AgentKind::kPretrained);
+      EXPECT_EQ(require_pretrained_model(game).game.rules, rules);
+      EXPECT_GT(score_against("pretrained", "minimax:6", 30, game), 0.5) << to_string(game);
+    }
+  }
 }
 
 TEST(AgentNames, ABareValueIsTheFirstKey) {
@@ -68,17 +95,19 @@ TEST(AgentNames, ABareValueIsTheFirstKey) {
   EXPECT_EQ(parse_agent("pretrained:time=1s,threads=3").threads, 3);
 }
 
-TEST(AgentNames, ThePretrainedModelIsTheSmallOneAgainstTheClockUnlessASizeIsGiven) {
+TEST(AgentNames, ThePretrainedModelIsTheSmallOneAgainstTheClockAndAtALevelUnlessASizeIsGiven) {
   for (const Game& game : {game_of("kalaha"), game_of("kalah")}) {
     const auto width = [&](const char* name) {
       return model_to_play(parse_agent(name), game).shape.width;
     };
     EXPECT_LT(width("pretrained:time=1s"), width("pretrained"));
     EXPECT_EQ(width("pretrained:time=1s"), width("pretrained:64,size=small"));
+    EXPECT_EQ(width("pretrained:time=1s"), width("pretrained:level=10"));
     EXPECT_EQ(width("pretrained:time=1s,size=large"), width("pretrained"));
     const Model small = small_pretrained_model(game.rules).value_or(Model());
     const Model large = require_pretrained_model(game);
-    EXPECT_EQ(known_stones(small.game, small.shape), known_stones(large.game, large.shape));
+    EXPECT_TRUE(std::ranges::includes(known_stones(small.game, small.shape),
+                                      known_stones(large.game, large.shape)));
   }
 }
 

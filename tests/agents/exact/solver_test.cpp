@@ -35,7 +35,9 @@ void expect_start_value(const std::vector<std::string>& row, const std::string& 
 
 TEST(Solver, ReproducesTheKnownValuesOfSmallerGames) {
   for (const auto& row : data_rows("values.tsv")) expect_start_value(row, row[3], row[4]);
-  for (const auto& row : data_rows("boards.tsv")) expect_start_value(row, row[4], "-");
+  for (const char* file : {"boards.tsv", "relay-boards.tsv"}) {
+    for (const auto& row : data_rows(file)) expect_start_value(row, row[4], "-");
+  }
 }
 
 TEST(Solver, ReproducesTheReferenceSuitesUpToThirtyStones) {

@@ -25,8 +25,10 @@ Model with_withered_units(Model model) {
 }
 
 std::vector<Model> models_of_all_kinds() {
-  std::vector<Model> models = {require_pretrained_model({}), noisy_model({}, {272, 2}),
-                               with_withered_units(noisy_model({}))};
+  std::vector<Model> models = {
+      require_pretrained_model({}), noisy_model({}, {272, 2}), with_withered_units(noisy_model({})),
+      noisy_model(game_of("avalanche"), {80, 1}),
+      noisy_model(game_of("relay=own", 7, 9), {16, 1, ValueKind::kOutcome})};
   for (int pits = 1; pits <= kMaxPits; ++pits) {
     const auto value = pits % 2 == 0 ? ValueKind::kMargin : ValueKind::kOutcome;
     models.push_back(noisy_model(game_of("kalah", pits, 13 - pits), {16 * pits, pits % 3, value}));

@@ -107,13 +107,13 @@ TEST(SweepPlan, OverTenThousandRunsAreRefusedBeforeAnyConfigIsRead) {
 TEST(SweepPlan, WhatWouldStopARunIsFoundBeforeTheFirst) {
   const SweepPlan plan = planned(
       "cases: [{}, {learner.window: 1e12}, {evaluation.suite: gone.tsv}, {network.init: "
-      "pretrained},\n"
+      "pretrained, network.width: 32},\n"
       "  {game.pits: 3, evaluation.opponents: pretrained}, {device: cuda}]");
   const auto no_gpu = [](const Config& config) {
     if (config.device == Device::kCuda) throw InputError("no GPU");
   };
   EXPECT_TRUE(refuses([&] { check_can_run(plan, no_gpu); },
-                      {"most of it is for learner.window", "gone.tsv", "network.width=128",
+                      {"most of it is for learner.window", "gone.tsv", "network.width=64",
                        "no pretrained model", "device=cuda: no GPU"}));
 }
 

@@ -177,6 +177,18 @@ TEST_F(Train, ABadConfigLeavesNoFolder) {
   EXPECT_FALSE(path_exists(here / "run"));
 }
 
+TEST_F(Train, TheCommandInTheMessageGivesAHouseRuleAStrongOpponent) {
+  const std::string rules = "capture=opposite,leftovers=owner";
+  const std::string message = run({"eval", "pretrained", "--rules", rules, "--stones", "7"}).err;
+  const std::vector<std::string_view> advised =
+      words(std::string_view(message).substr(message.find("train house")), " \n");
+  Words command(advised.begin(), advised.end());
+  command.insert(command.end(),
+                 {"--out", "ours", "--json", "--set", "stop.games=2000", "evaluation.suite=none"});
+  EXPECT_GT(run(command).json()["matches"][0]["score"], 0.7);
+  EXPECT_EQ(load_model(here / "ours").game, game_of(rules, 6, 7));
+}
+
 TEST_F(Train, TheSmallestAndLargestBoardsTrain) {
   for (const Words& board :
        {Words{"game.pits=1", "game.stones=1"}, Words{"game.pits=7", "game.stones=12"}}) {

@@ -138,7 +138,7 @@ TEST_F(Tiny, ALostConfigComesBackFromTheCheckpoint) {
 }
 
 TEST_F(Tiny, ThePretrainedModelCanBeTrainedOnAndTimed) {
-  run(train("run", {"game.pits=6", "game.stones=4", "network.init=pretrained", "network.width=128",
+  run(train("run", {"game.pits=6", "game.stones=4", "network.init=pretrained", "network.width=192",
                     "network.blocks=4", "learner.learning_rate=0", "stop.games=40"}));
   const auto value = [&](const char* agent) {
     return run({"analyze", "--agent", agent, "--json"}).json()["value"].get<double>();

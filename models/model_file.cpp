@@ -1,0 +1,108 @@
+// A model as a safetensors file. docs/formats.md describes it.
+#include <fmt/ranges.h>
+
+#include <Eigen/Core>
+#include <cstring>
+#include <span>
+
+#include "models/model.h"
+#include "support/formats/tensor_file.h"
+#include "support/numbers.h"
+#include "support/text.h"
+
+namespace kalaha {
+namespace {
+
+// The second version only adds 16-bit weights, so a file without them is of the first.
+constexpr FileFormat kFloatFormat = {"kalaha-model", 1};
+constexpr FileFormat kHalfFormat = {"kalaha-model", 2};
+constexpr uint64_t kMaxModelBytes = uint64_t{512} << 20;
+
+using Halves = Eigen::Array<Eigen::half, Eigen::Dynamic, 1>;
+
+auto array_of(const Model& model) {
+  return Eigen::ArrayXf::Map(model.weights.data(), std::ssize(model.weights));
+}
+
+NetworkShape read_shape(const TensorFile& file) {
+  const bool has_more = file.metadata.contains("more_stones");
+  return parse_shape(file.text("width"), file.text("blocks"), file.text("value"),
+                     has_more ? file.text("more_stones") : "");
+}
+
+template <class Number>
+std::string file_of(const Model& model, std::span<const Number> weights, const std::string& type,
+                    FileFormat format) {
+  TensorFile file;
+  file.metadata = {{"game", to_string(model.game)},
+                   {"width", std::to_string(model.shape.width)},
+                   {"blocks", std::to_string(model.shape.blocks)},
+                   {"value", value_kind_names()[size_t(model.shape.value)]},
+                   {"games", std::to_string(model.games)}};
+  if (!model.shape.more_stones.empty())
+    file.metadata["more_stones"] = fmt::format("{}", fmt::join(model.shape.more_stones, ","));
+  for (const Parameter& parameter : parameters_of(model.game, model.shape)) {
+    file.tensors[parameter.name] = {type, stored_shape(parameter),
+                                    bytes_of(weights.subspan(parameter.offset, parameter.size()))};
+  }
+  return serialize(file, format);
+}
+
+void append_weights(const TensorView& tensor, const Parameter& parameter,
+                    std::vector<float>& weights) {
+  const bool in_halves = tensor.dtype == "F16";
+  if ((!in_halves && tensor.dtype != "F32") || tensor.shape != stored_shape(parameter) ||
+      tensor.bytes.size() != parameter.size() * (in_halves ? sizeof(Eigen::half) : sizeof(float))) {
+    throw InputError("its tensor '{}' does not fit the network's shape", parameter.name);
+  }
+  weights.resize(parameter.offset + parameter.size());
+  auto part = Eigen::ArrayXf::Map(&weights[parameter.offset], Eigen::Index(parameter.size()));
+  Halves halves(in_halves ? part.size() : 0);
+  std::memcpy(in_halves ? static_cast<void*>(halves.data()) : part.data(), tensor.bytes.data(),
+              tensor.bytes.size());
+  if (in_halves) part = halves.cast<float>();
+  if (!part.allFinite()) throw InputError("it holds weights that are not finite");
+}
+
+}  // namespace
+
+std::string serialize(const Model& model) {
+  return file_of<float>(model, model.weights, "F32", kFloatFormat);
+}
+
+std::string serialize_in_halves(const Model& model) {
+  const Halves halves = array_of(model).cast<Eigen::half>();
+  if (!halves.cast<float>().allFinite())
+    throw InputError("the model has weights that are too large for 16 bits");
+  return file_of<Eigen::half>(model, {halves.data(), model.weights.size()}, "F16", kHalfFormat);
+}
+
+std::vector<uint16_t> exact_halves(const Model& model) {
+  std::vector<uint16_t> bits;
+  for (const float weight : model.weights) {
+    const Eigen::half half(weight);
+    if (float(half) != weight) return {};
+    bits.push_back(Eigen::numext::bit_cast<uint16_t>(half));
+  }
+  return bits;
+}
+
+Model parse_model(std::string_view bytes) {
+  const TensorFile file = parse_tensor_file(bytes, kHalfFormat);
+  Model model = {parse_game(file.text("game")),
+                 read_shape(file),
+                 {},
+                 parse_integer(file.text("games"), 0, INT64_MAX)};
+  model.weights.reserve(std::min(count_weights(model.game, model.shape), bytes.size()));
+  for (const Parameter& parameter : parameters_of(model.game, model.shape))
+    append_weights(file.tensor(parameter.name), parameter, model.weights);
+  return model;
+}
+
+Model load_model(const Path& path) {
+  const Path file = is_folder(path) ? path / kModelFileName : path;
+  const std::string bytes = read_file(file, kMaxModelBytes);
+  return in_context("cannot use the model " + show(file), [&] { return parse_model(bytes); });
+}
+
+}  // namespace kalaha

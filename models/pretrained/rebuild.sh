@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Trains a shipped model anew, and puts it in this folder. Run again, it goes on where it stopped.
+#
+#   models/pretrained/rebuild.sh NAME     a file's name here, such as kalah or avalanche-small
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+
+name=${1:-}
+name=${name%.safetensors}
+rules=${name%-small}
+size=${name#"$rules"}
+run=runs/pretrained/$name
+kalaha=${KALAHA:-./run}
+
+derived_from() { recipe=("configs/pretrained-derived$size.yaml" --rules "$rules" --set "network.init=models/pretrained/$1$size.safetensors" "${@:2}"); }
+case $rules in
+  kalaha | kalah) recipe=("configs/pretrained-$name.yaml") ;;
+  kalah-empty-capture) derived_from kalah ;;
+  capture=both,leftovers=empty-side) derived_from kalaha ;;
+  avalanche) derived_from kalah stop.games=1200000 ;; # Its games are short.
+  *)
+    echo "rebuild.sh: give the name of a model in models/pretrained, not '$name'" >&2
+    exit 2
+    ;;
+esac
+
+if [[ -e $run ]]; then
+  "$kalaha" train --resume "$run"
+else
+  "$kalaha" train "${recipe[@]}" --out "$run"
+fi
+"$kalaha" export "$run" --half --force --out "models/pretrained/$name.safetensors"
