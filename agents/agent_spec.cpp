@@ -82,7 +82,7 @@ void set_key(AgentSpec& spec, const std::string& key, std::string_view value) {
   } else if (key == "precision") {
     spec.in_floats = parse_choice(value, {"integer", "float"}) == 1;
   } else if (key == "size") {
-    spec.is_small = parse_choice(value, {"large", "small"}) == 1;
+    spec.size = ModelSize(parse_choice(value, {"large", "small"}));
   } else if (key == "args") {
     for (const std::string_view word : words(value)) spec.arguments.emplace_back(word);
   } else if (value.empty()) {
@@ -256,18 +256,20 @@ bool builds_table(const AgentSpec& spec) {
   return spec.kind == AgentKind::kPerfect || spec.table_stones > 0;
 }
 
-Model model_of(const AgentSpec& spec, const Game& game) {
-  if (spec.model) return *spec.model;
-  if (spec.is_small != true) return require_pretrained_model(game);
-  if (std::optional<Model> small = small_pretrained_model(game.rules)) return std::move(*small);
-  throw NoPretrainedModel(game);
+static const Model& model_in_size(const AgentSpec& spec, const Game& game, ModelSize usual) {
+  const Model* model =
+      spec.model ? spec.model.get() : shipped_model(game.rules, spec.size.value_or(usual));
+  if (model == nullptr) throw NoPretrainedModel(game);
+  return *model;
 }
 
-Model model_to_play(const AgentSpec& spec, const Game& game) {
-  if (!spec.model && !spec.is_small.has_value() && (spec.budget.seconds > 0 || spec.level > 0)) {
-    if (std::optional<Model> small = small_pretrained_model(game.rules)) return std::move(*small);
-  }
-  return model_of(spec, game);
+const Model& model_of(const AgentSpec& spec, const Game& game) {
+  return model_in_size(spec, game, ModelSize::kLarge);
+}
+
+const Model& model_to_play(const AgentSpec& spec, const Game& game) {
+  const bool is_brisk = spec.budget.seconds > 0 || spec.level > 0;
+  return model_in_size(spec, game, is_brisk ? ModelSize::kSmall : ModelSize::kLarge);
 }
 
 bool continues_agent(const std::string& agent, const std::string& item) {
@@ -278,9 +280,9 @@ bool continues_agent(const std::string& agent, const std::string& item) {
 }
 
 AgentSpec default_agent(const Game& game) {
-  const std::optional<Model> model = small_pretrained_model(game.rules);  // It loads fastest.
+  const Model* model = shipped_model(game.rules, ModelSize::kSmall);  // It loads fastest.
   const std::vector<int> known =
-      model ? known_stones(model->game, model->shape) : std::vector<int>();
+      model != nullptr ? known_stones(model->game, model->shape) : std::vector<int>();
   const bool fits = std::find(known.begin(), known.end(), game.stones) != known.end();
   return parse_agent(fits ? "pretrained" : "minimax:12");
 }

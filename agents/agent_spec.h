@@ -40,7 +40,7 @@ struct AgentSpec {
   int table_stones = 0;   ///< 0 for no table.
   int threads = 1;        ///< For a network with a time.
   bool in_floats = false;
-  std::optional<bool> is_small;  ///< Which pretrained model. Left open, it depends on the budget.
+  std::optional<ModelSize> size;  ///< Which pretrained model. Left open, it depends on the budget.
 };
 
 /// Where a relative path is looked for, in turn. An empty one is the current folder.
@@ -64,11 +64,11 @@ AgentSpec parse_model_name(const std::string& text, const SearchPath& folders = 
 bool is_network(const AgentSpec& spec);
 /// Only such an agent has use for more than one thread while it is made ready.
 bool builds_table(const AgentSpec& spec);
-/// A network's model. Only the pretrained one depends on `game`.
-Model model_of(const AgentSpec& spec, const Game& game);
+/// A network's model, which lives as long as `spec`. Only the pretrained one depends on `game`.
+const Model& model_of(const AgentSpec& spec, const Game& game);
 /// The same for an agent that is to play. Against the clock and at a level, the small
 /// pretrained model does.
-Model model_to_play(const AgentSpec& spec, const Game& game);
+const Model& model_to_play(const AgentSpec& spec, const Game& game);
 
 /// Whether `item` is one more key of the agent before it, which a list has cut off at its comma.
 bool continues_agent(const std::string& agent, const std::string& item);

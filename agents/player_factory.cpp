@@ -75,7 +75,7 @@ Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec) {
 }
 
 Player PlayerFactory::prepare_network(const AgentSpec& spec) {
-  const Model model = model_to_play(spec, game_);
+  const Model& model = model_to_play(spec, game_);
   if (!spec.model) {
     choose_game(exactly(game_), {carrier_of(model, "the pretrained model")},
                 resources_.source.warn);

@@ -171,8 +171,8 @@ void step_with(std::span<Block> blocks, Game game, const uint8_t* moves) {
   for (Block& block : blocks) {
     for (size_t lane = 0; lane < kBlock; lane += hn::Lanes(Tag()), moves += hn::Lanes(Tag())) {
       Slice<kPits> games(block, lane);
-      Bytes landing = games.sow(hn::LoadU(Tag(), moves));
-      if constexpr (kRelay) landing = games.sow_on(switches.relay, landing);
+      const Bytes first_lap = games.sow(hn::LoadU(Tag(), moves));
+      const Bytes landing = kRelay ? games.sow_on(switches.relay, first_lap) : first_lap;
       if (switches.capture != Capture::kNone) games.capture(switches.capture, landing);
       const Mask over = games.score(switches.leftovers);
       games.hand_over(game.stones, hn::Eq(landing, all(kPits)), over);

@@ -53,10 +53,13 @@ std::vector<Rules> pretrained_rules();
 /// Of those, the ones whose models have least to unlearn under `rules`, on the same board.
 std::optional<Rules> nearest_pretrained_rules(const Rules& rules);
 
-/// The model that ships for these rules, if there is one.
-std::optional<Model> pretrained_model(const Rules& rules);
+/// With a limit in time a small model plays better, as it searches more positions.
+enum class ModelSize : uint8_t { kLarge, kSmall };
 
-/// A smaller one beside it. With a limit in time it plays better, as it searches more positions.
+/// The model that ships for these rules, or null. It is read once, and then stays.
+const Model* shipped_model(const Rules& rules, ModelSize size);
+/// Copies of the large one and of the small one.
+std::optional<Model> pretrained_model(const Rules& rules);
 std::optional<Model> small_pretrained_model(const Rules& rules);
 
 class NoPretrainedModel : public InputError {
@@ -70,7 +73,7 @@ class NoPretrainedModel : public InputError {
   Game game_;
 };
 
-/// The same, but throws NoPretrainedModel if there is none.
+/// `pretrained_model`, but it throws NoPretrainedModel if there is none.
 Model require_pretrained_model(const Game& game);
 
 }  // namespace kalaha

@@ -21,9 +21,9 @@ static Model shipped_start(const AgentSpec& spec, const Config& config) {
   const auto fits = [&](const Model& model) {
     return model.shape.width <= room.width && model.shape.blocks <= room.blocks;
   };
-  AgentSpec sized = spec;
-  if (!spec.is_small) sized.is_small = !fits(model_of(spec, {*nearest}));
-  Model model = model_of(sized, {*nearest});
+  const bool large_fits = fits(*shipped_model(*nearest, ModelSize::kLarge));
+  const Model& model = *shipped_model(
+      *nearest, spec.size.value_or(large_fits ? ModelSize::kLarge : ModelSize::kSmall));
   if (!fits(model)) return model;
   return grown(model, room.width, room.blocks, Random(uint64_t(config.seed), {kWeightsStream}));
 }

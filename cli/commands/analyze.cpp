@@ -41,10 +41,10 @@ int run_analyze(Invocation& call) {
         if (!tree_path.empty()) check_has_tree(spec);
         const std::shared_ptr<Agent> agent =
             PlayerFactory(game, call.resources(), Purpose::kPlaying).prepare(spec).make();
-        const std::optional<Model> model =
-            is_network(spec) ? std::optional(model_to_play(spec, game)) : std::nullopt;
-        const int known = model ? Encoder(model->game, model->shape).total() : kMaxStones;
-        const ValueKind kind = model ? model->shape.value : ValueKind::kMargin;
+        const Model* model = is_network(spec) ? &model_to_play(spec, game) : nullptr;
+        const int known =
+            model != nullptr ? Encoder(model->game, model->shape).total() : kMaxStones;
+        const ValueKind kind = model != nullptr ? model->shape.value : ValueKind::kMargin;
         // The game's own count has had its warning.
         return [=, &call, &searched, random = Random(call.seed()),
                 warned = game.total_stones() > known](Position position) mutable {

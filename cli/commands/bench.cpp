@@ -13,7 +13,7 @@ Model model_to_time(const Invocation& call, const std::string& path) {
     return initial_model(call.game(), default_config().network, Random(call.seed()));
   const AgentSpec spec = parse_model_name(path);
   const Game game = call.game({carriers_of({spec})});
-  const Model model = model_of(spec, game);
+  const Model& model = model_of(spec, game);
   return game == model.game ? model : with_stones(model, game.stones);
 }
 

@@ -25,7 +25,7 @@ void raise_to_magnitudes(std::vector<float>& peaks, const float* row) {
 
 /// Besides the limit on each bundle, a weight must fit in a byte. So must the sum of a pair, as x86
 /// adds their products with unsigned bytes in a step that saturates.
-std::vector<float> column_scales(const std::vector<float>& weights, int rows, int columns) {
+std::vector<float> column_scales(std::span<const float> weights, int rows, int columns) {
   std::vector<float> peaks(columns, kTiny);
   std::vector squares(bundle_of(rows - 1) + 1, std::vector<float>(columns));
   for (int row = 0; row < rows; row += 2) {
@@ -47,7 +47,7 @@ std::vector<float> column_scales(const std::vector<float>& weights, int rows, in
 
 /// A bias counts as a bundle of its own. Otherwise a unit whose weights have decayed to nothing
 /// would have huge activations, in its own scale, and leave the others no bits.
-QuantisedMatrix quantise_matrix(const std::vector<float>& weights, int columns,
+QuantisedMatrix quantise_matrix(std::span<const float> weights, int columns,
                                 std::span<const float> bias = {}) {
   const int rows = static_cast<int>(weights.size()) / columns;
   std::vector<float> scales = column_scales(weights, rows, columns);
@@ -83,7 +83,7 @@ void quantise_embedding(const Model& model, QuantisedModel& into) {
       [inverse = 1 / into.table_scale](float entry) { return int16_t(rounded(entry * inverse)); });
 }
 
-QuantisedBlock quantise_block(const std::vector<float>& in, std::vector<float> bias,
+QuantisedBlock quantise_block(std::span<const float> in, std::vector<float> bias,
                               std::vector<float> out, int width) {
   QuantisedMatrix gates = quantise_matrix(in, 2 * width, bias);
   for (int i = 0; i < 2 * width; ++i) bias[i] /= gates.scales[i];
@@ -133,7 +133,7 @@ QuantisedModel quantise(const Model& model) {
   for (const auto& block : weights.blocks) {
     const bool is_last = &block == &weights.blocks.back();
     quantised.blocks.push_back(quantise_block(
-        block.in.copy(), block.bias.copy(),
+        block.in.numbers, block.bias.copy(),
         is_last ? times_head(block.out, head) : block.out.copy(), model.shape.width));
   }
   quantised.head = quantise_matrix(head, kOutputs);

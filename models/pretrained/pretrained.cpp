@@ -1,5 +1,7 @@
 // The models that ship inside the program. Each file here is named after its rules.
 #include <algorithm>
+#include <map>
+#include <mutex>
 
 #include "models/model.h"
 #include "models/pretrained_files.h"
@@ -8,13 +10,20 @@ namespace kalaha {
 
 constexpr int kPretrainedPits = 6;
 
-static std::optional<Model> shipped_model(const Rules& rules, const std::string& suffix) {
+const Model* shipped_model(const Rules& rules, ModelSize size) {
+  if (rules.pits() != kPretrainedPits) return nullptr;
+  const std::string wanted =
+      to_string(rules.switches()) + (size == ModelSize::kSmall ? "-small" : "");
+  // Never freed, since a host may exit while another of its threads is still thinking.
+  static auto& parsed = *new std::map<std::string, Model>();
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
   for (const auto& [name, bytes] : pretrained_files()) {
-    if (Path(name).stem() == to_string(rules.switches()) + suffix &&
-        rules.pits() == kPretrainedPits)
-      return parse_model(bytes);
+    if (Path(name).stem() != wanted) continue;
+    if (!parsed.contains(wanted)) parsed.emplace(wanted, parse_model(bytes));
+    return &parsed.at(wanted);
   }
-  return std::nullopt;
+  return nullptr;
 }
 
 std::vector<Rules> pretrained_rules() {
@@ -36,10 +45,16 @@ std::optional<Rules> nearest_pretrained_rules(const Rules& rules) {
   });
 }
 
-std::optional<Model> pretrained_model(const Rules& rules) { return shipped_model(rules, ""); }
+static std::optional<Model> copy_of(const Model* model) {
+  return model != nullptr ? std::optional(*model) : std::nullopt;
+}
+
+std::optional<Model> pretrained_model(const Rules& rules) {
+  return copy_of(shipped_model(rules, ModelSize::kLarge));
+}
 
 std::optional<Model> small_pretrained_model(const Rules& rules) {
-  return shipped_model(rules, "-small");
+  return copy_of(shipped_model(rules, ModelSize::kSmall));
 }
 
 Model require_pretrained_model(const Game& game) {

@@ -66,8 +66,8 @@ TEST_F(Program, AnalyzeShowsPriorsVisitsAndTheExpectedLine) {
 }
 
 TEST_F(Program, TheTutorialsSearchGoesAsItSays) {
-  const Finished result =
-      run({"analyze", "0,0,0,1,2,6,13,1,3,1,0,0,1,20", "--agent", "pretrained:7,search=gumbel"});
+  const Finished result = run({"analyze", "0,2,4,0,1,0,11,5,3,2,1,0,1,18", "--agent",
+                               "pretrained:7,search=gumbel,size=small"});
   EXPECT_TRUE(contains(result.out, "visits"));
   EXPECT_TRUE(contains(contents(source_file("docs/how-it-learns.md")), result.out));
 }
