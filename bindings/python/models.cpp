@@ -43,8 +43,8 @@ Array<float> weights_in(const Model& model) {
 
 auto load(const Path& name, const std::optional<Game>& wanted) {
   const AgentSpec spec = parse_model_name(name.string());
-  const Model& model =
-      model_of(spec, choose_game(options_for(wanted), carriers_of({spec}), ignore_notice));
+  const Game game = choose_game(options_for(wanted), carriers_of({spec}), ignore_notice);
+  const Model& model = model_of(spec, game);
   return std::tuple(Layout{model.game, model.shape}, weights_in(model), model.games);
 }
 

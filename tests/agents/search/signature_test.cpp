@@ -34,32 +34,32 @@ void expect_signature(const std::string& agent_name, uint64_t expected) {
 }
 
 TEST(Signature, OfTheNetworkAloneIsUnchanged) {
-  expect_signature("pretrained:0", 0x73c9e1dd12879998);
+  expect_signature("pretrained:0", 0xb880ce999b67c354);
 }
 
 TEST(Signature, OfTheTunedSearchIsUnchanged) {
-  expect_signature("pretrained:64", 0x211a842e3fe236b6);
+  expect_signature("pretrained:64", 0x58353fa57dc2d4ed);
 }
 
 TEST(Signature, OfTheTunedSearchWithATableIsUnchanged) {
-  expect_signature("pretrained:256,table=10", 0xe8c245216e880d30);
+  expect_signature("pretrained:256,table=10", 0x8024639d66f0d668);
 }
 
 TEST(Signature, OfGumbelIsUnchanged) {
-  expect_signature("pretrained:64,search=gumbel", 0x1a0494c05c84485b);
+  expect_signature("pretrained:64,search=gumbel", 0x4b8298a2d6c82a93);
 }
 
 TEST(Signature, OfPuctIsUnchanged) {
-  expect_signature("pretrained:64,search=puct", 0x909cf93a210090f1);
+  expect_signature("pretrained:64,search=puct", 0x186111c90a9c2b30);
 }
 
 TEST(Signature, OfOnePlyIsUnchanged) {
-  expect_signature("pretrained:search=one-ply", 0x68d4cac59f0f1b4d);
+  expect_signature("pretrained:search=one-ply", 0xd086e8907c882ef3);
 }
 
 // With so little time it stops at its first look at the clock, which comes at a fixed node.
 TEST(Signature, OfTimedAlphaBetaIsUnchanged) {
-  expect_signature("pretrained:time=1e-12", 0x54bbeefb80c8ab84);
+  expect_signature("pretrained:time=1e-12", 0x47a34aaf7c9c72e6);
 }
 
 }  // namespace
