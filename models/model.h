@@ -16,8 +16,9 @@ constexpr std::string_view kModelFileName = "model.safetensors";
 struct Model {
   Game game;
   NetworkShape shape;
-  std::vector<float> weights;  ///< Laid out by `parameters_of`.
-  int64_t games = 0;           ///< Self-play games behind these weights.
+  std::vector<float> weights;     ///< Laid out by `parameters_of`.
+  int64_t games = 0;              ///< Self-play games behind these weights.
+  bool read_from_halves = false;  ///< Its file had 16-bit weights.
 };
 
 /// Untrained: it plays almost evenly and values everything near zero.

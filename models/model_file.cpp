@@ -94,8 +94,11 @@ Model parse_model(std::string_view bytes) {
                  {},
                  parse_integer(file.text("games"), 0, INT64_MAX)};
   model.weights.reserve(std::min(count_weights(model.game, model.shape), bytes.size()));
-  for (const Parameter& parameter : parameters_of(model.game, model.shape))
-    append_weights(file.tensor(parameter.name), parameter, model.weights);
+  for (const Parameter& parameter : parameters_of(model.game, model.shape)) {
+    const TensorView& tensor = file.tensor(parameter.name);
+    append_weights(tensor, parameter, model.weights);
+    model.read_from_halves |= tensor.dtype == "F16";
+  }
   return model;
 }
 

@@ -26,12 +26,13 @@ struct Layout {
     return inputs;
   }
 
-  /// Only what can be read again is handed out.
-  nb::bytes file_of(const Given<float, 1>& weights, int64_t games) const {
+  /// Only what can be read again is handed out. Halves are used only if they lose nothing.
+  nb::bytes file_of(const Given<float, 1>& weights, int64_t games, bool prefer_halves) const {
     if (weights.size() != count_weights(game, shape))
       throw InputError("the weights do not fit the network's shape");
-    const std::string bytes =
-        serialize(Model{game, shape, {weights.data(), weights.data() + weights.size()}, games});
+    const Model model = {game, shape, {weights.data(), weights.data() + weights.size()}, games};
+    const bool in_halves = prefer_halves && !exact_halves(model).empty();
+    const std::string bytes = in_halves ? serialize_in_halves(model) : serialize(model);
     in_context("cannot use the model", [&] { return parse_model(bytes); });
     return nb::bytes(bytes.data(), bytes.size());
   }
@@ -45,7 +46,9 @@ auto load(const Path& name, const std::optional<Game>& wanted) {
   const AgentSpec spec = parse_model_name(name.string());
   const Game game = choose_game(options_for(wanted), carriers_of({spec}), ignore_notice);
   const Model& model = model_of(spec, game);
-  return std::tuple(Layout{model.game, model.shape}, weights_in(model), model.games);
+  // How `pretrained` is kept inside the library is not its users' concern.
+  return std::tuple(Layout{model.game, model.shape}, weights_in(model), model.games,
+                    spec.model && model.read_from_halves);
 }
 
 }  // namespace

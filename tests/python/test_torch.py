@@ -22,6 +22,20 @@ class RoundTrip(Case):
             for agent in (kalaha.Agent(f"{path}:16"), network.agent("16")):
                 np.testing.assert_array_equal(agent(positions), kalaha.Agent(f"{source}:16")(positions))
 
+    def test_weights_from_a_16_bit_file_are_not_rounded_once_they_have_changed(self):
+        path = self.folder / "changed.safetensors"
+        network = kalaha.torch.load(SOURCE / "models/pretrained/kalah-small.safetensors")
+        with torch.no_grad():
+            network.head["bias"] += 1e-6
+        kalaha.torch.save(network, path)
+        self.assertTrue(torch.equal(kalaha.torch.load(path).head["bias"], network.head["bias"]))
+
+    def test_the_shipped_model_is_saved_as_the_program_exports_it(self):
+        saved, exported = self.folder / "saved.safetensors", self.folder / "exported.safetensors"
+        kalaha.torch.save(kalaha.torch.load(), saved)
+        program("export", "pretrained", "--out", str(exported))
+        self.assertEqual(saved.read_bytes(), exported.read_bytes())
+
     def test_the_module_computes_what_the_library_does(self):
         torch.manual_seed(1)
         fresh = kalaha.torch.Network(SMALL, 32, 2, "outcome", more_stones=(5,))

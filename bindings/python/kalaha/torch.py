@@ -40,6 +40,8 @@ class Network(nn.Module):
         more_stones: Stones a pit of other starts that it is to know.
     """
 
+    _read_from_halves = False
+
     def __init__(
         self,
         game: Game | None = None,
@@ -102,12 +104,13 @@ class Network(nn.Module):
 
 def load(model: str | os.PathLike[str] = "pretrained", game: Game | None = None) -> Network:
     """Reads a model file, a checkpoint, a run folder, or the "pretrained" model for the rules of `game`."""
-    layout, weights, games = _core.load(name_or_path(model, "model"), native_or_none(game))
+    layout, weights, games, read_from_halves = _core.load(name_or_path(model, "model"), native_or_none(game))
     width, blocks, value, more_stones = layout.shape()
     with torch.random.fork_rng(devices=[]):
         network = Network(game_of(layout.game()), width, blocks, value, tuple(more_stones))
     network.load_state_dict(_by_name(layout, weights))
     network.games = games
+    network._read_from_halves = read_from_halves
     return network
 
 
@@ -136,4 +139,4 @@ def _file_of(network: Network) -> bytes:
         if name not in state or list(state[name].shape) != shape:
             raise ValueError(f"a model file needs the tensor {name!r} with the shape {shape}")
     weights = torch.cat([state[name].flatten() for name, _ in layout.tensors()])
-    return layout.file_of(weights.float().cpu().numpy(), int(network.games))
+    return layout.file_of(weights.float().cpu().numpy(), int(network.games), network._read_from_halves)
