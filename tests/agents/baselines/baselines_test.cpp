@@ -106,8 +106,7 @@ TEST(AgentNames, ThePretrainedModelIsTheSmallOneAgainstTheClockAndAtALevelUnless
     EXPECT_EQ(width("pretrained:time=1s,size=large"), width("pretrained"));
     const Model small = small_pretrained_model(game.rules).value_or(Model());
     const Model large = require_pretrained_model(game);
-    EXPECT_TRUE(std::ranges::includes(known_stones(small.game, small.shape),
-                                      known_stones(large.game, large.shape)));
+    EXPECT_EQ(known_stones(small.game, small.shape), known_stones(large.game, large.shape));
   }
 }
 
