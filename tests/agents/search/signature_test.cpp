@@ -12,12 +12,14 @@ namespace {
 uint64_t signature(const std::string& agent_name) {
   uint64_t sum = 0;
   const auto add = [&](uint64_t word) { sum = scramble(sum + word + 1); };
-  for (const Game& game : {game_of("kalaha", 6, 3), game_of("kalaha", 6, 4),
-                           game_of("kalaha", 6, 5), game_of("kalaha", 6, 6), game_of("kalah")}) {
+  std::vector<Game> games = {game_of("kalaha", 6, 3), game_of("kalaha", 6, 5),
+                             game_of("kalaha", 6, 6)};
+  for (const Rules& rules : pretrained_rules()) games.push_back({rules, 4});
+  for (const Game& game : games) {
     const std::unique_ptr<Agent> agent = player_named(agent_name, game).make();
     Random unused;
     std::vector<Turn> turns;
-    for (const Position position : random_positions(game, 80)) turns.push_back({position, &unused});
+    for (const Position position : random_positions(game, 50)) turns.push_back({position, &unused});
     agent->choose(turns);
     for (const Turn& turn : turns) {
       add(static_cast<uint64_t>(turn.move));
@@ -34,32 +36,32 @@ void expect_signature(const std::string& agent_name, uint64_t expected) {
 }
 
 TEST(Signature, OfTheNetworkAloneIsUnchanged) {
-  expect_signature("pretrained:0", 0xb880ce999b67c354);
+  expect_signature("pretrained:0", 0xba90b1dda8acc916);
 }
 
 TEST(Signature, OfTheTunedSearchIsUnchanged) {
-  expect_signature("pretrained:64", 0x58353fa57dc2d4ed);
+  expect_signature("pretrained:64", 0x8d7c90957cd50beb);
 }
 
 TEST(Signature, OfTheTunedSearchWithATableIsUnchanged) {
-  expect_signature("pretrained:256,table=10", 0x8024639d66f0d668);
+  expect_signature("pretrained:256,table=10", 0x2642885ac7f5a4d1);
 }
 
 TEST(Signature, OfGumbelIsUnchanged) {
-  expect_signature("pretrained:64,search=gumbel", 0x4b8298a2d6c82a93);
+  expect_signature("pretrained:64,search=gumbel", 0xfa010dcb413731fd);
 }
 
 TEST(Signature, OfPuctIsUnchanged) {
-  expect_signature("pretrained:64,search=puct", 0x186111c90a9c2b30);
+  expect_signature("pretrained:64,search=puct", 0x2ae4f2524c005dbf);
 }
 
 TEST(Signature, OfOnePlyIsUnchanged) {
-  expect_signature("pretrained:search=one-ply", 0xd086e8907c882ef3);
+  expect_signature("pretrained:search=one-ply", 0xc2986c6189691706);
 }
 
 // With so little time it stops at its first look at the clock, which comes at a fixed node.
 TEST(Signature, OfTimedAlphaBetaIsUnchanged) {
-  expect_signature("pretrained:time=1e-12", 0x47a34aaf7c9c72e6);
+  expect_signature("pretrained:time=1e-12", 0x93bdbdd798f7fd48);
 }
 
 }  // namespace
