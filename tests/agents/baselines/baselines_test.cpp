@@ -96,7 +96,8 @@ TEST(AgentNames, ABareValueIsTheFirstKey) {
 }
 
 TEST(AgentNames, ThePretrainedModelIsTheSmallOneAgainstTheClockAndAtALevelUnlessASizeIsGiven) {
-  for (const Game& game : {game_of("kalaha"), game_of("kalah")}) {
+  for (const Rules& rules : pretrained_rules()) {
+    const Game game{rules, 4};
     const auto width = [&](const char* name) {
       return model_to_play(parse_agent(name), game).shape.width;
     };
