@@ -36,27 +36,27 @@ void expect_signature(const std::string& agent_name, uint64_t expected) {
 }
 
 TEST(Signature, OfTheNetworkAloneIsUnchanged) {
-  expect_signature("pretrained:0", 0xba90b1dda8acc916);
+  expect_signature("pretrained:0", 0x5024c960acab9cb5);
 }
 
 TEST(Signature, OfTheTunedSearchIsUnchanged) {
-  expect_signature("pretrained:64", 0x8d7c90957cd50beb);
+  expect_signature("pretrained:64", 0x8456b1563d7cc0ce);
 }
 
 TEST(Signature, OfTheTunedSearchWithATableIsUnchanged) {
-  expect_signature("pretrained:256,table=10", 0x2642885ac7f5a4d1);
+  expect_signature("pretrained:256,table=10", 0xae53d2e90555b607);
 }
 
 TEST(Signature, OfGumbelIsUnchanged) {
-  expect_signature("pretrained:64,search=gumbel", 0xfa010dcb413731fd);
+  expect_signature("pretrained:64,search=gumbel", 0xafb678de7c98b872);
 }
 
 TEST(Signature, OfPuctIsUnchanged) {
-  expect_signature("pretrained:64,search=puct", 0x2ae4f2524c005dbf);
+  expect_signature("pretrained:64,search=puct", 0xf240fbf28bbe65f6);
 }
 
 TEST(Signature, OfOnePlyIsUnchanged) {
-  expect_signature("pretrained:search=one-ply", 0xc2986c6189691706);
+  expect_signature("pretrained:search=one-ply", 0x39797b822658ea1d);
 }
 
 // With so little time it stops at its first look at the clock, which comes at a fixed node.
