@@ -50,8 +50,8 @@ class SameAsTheCommandLine(Case):
         self.assertEqual(dataclasses.asdict(kalaha.blunders("random", suite=suite, seed=5)), expected)
         self.refuses("is for another game", kalaha.blunders, last_pit, kalaha.Game(), suite=suite)
         self.assertEqual(kalaha.Agent(SOURCE / "models/pretrained/kalah.safetensors").game, kalaha.Game("kalah"))
-        with self.assertWarnsRegex(UserWarning, "trained with 4 stones a pit, not 5") as caught:
-            kalaha.Agent("pretrained", kalaha.Game("kalah", stones=5))
+        with self.assertWarnsRegex(UserWarning, "trained with 3, 4, 5, 6 stones a pit, not 7") as caught:
+            kalaha.Agent("pretrained", kalaha.Game("kalah", stones=7))
         self.assertEqual(caught.filename, __file__)
 
     def test_an_agent_brings_its_game_and_is_refused_for_other_rules(self):

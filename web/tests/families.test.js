@@ -33,9 +33,9 @@ test("under each, the computer opens as the C++ does, and a reload keeps the rul
   const page = await open("kalaha.html", STILL);
   for (const [index, rules] of RULES.entries()) {
     await page.waitForTimeout(550);
-    await newGame(page, { "setup-rules": String(index), starter: "1", stones: "5", "setup-level": "8" });
+    await newGame(page, { "setup-rules": String(index), starter: "1", stones: "5", "setup-level": "9" });
     await says(page, "Computer played");
-    const [{ move }] = analyze(["5,5,5,5,5,5,0,5,5,5,5,5,5,0"], "--agent", "pretrained:level=8,precision=float", "--rules", rules);
+    const [{ move }] = analyze(["5,5,5,5,5,5,0,5,5,5,5,5,5,0"], "--agent", "pretrained:level=9,precision=float", "--rules", rules);
     assert.match(await page.locator("#news").textContent(), new RegExp(`^Computer played pit ${move}`));
     await page.reload();
     assert.equal(await page.locator("#board.clockwise").count(), Number(index % 3 === 0));

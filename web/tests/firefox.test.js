@@ -25,7 +25,7 @@ test("a game by touch survives a reload and reaches its end", async (context) =>
   await page.goto(pathToFileURL(join(folder, "kalaha.html")).href);
   const counts = () => page.$$eval(".count", (all) => all.map((count) => Number(count.textContent)));
 
-  await page.select("#level", "6");
+  await page.select("#level", "9"); // The lowest that never plays at random.
   for (let turn = 0; ; turn++) {
     await page.waitForSelector(`${PLAYABLE}, #status.result`);
     if (await page.$("#status.result")) break;
@@ -33,7 +33,7 @@ test("a game by touch survives a reload and reaches its end", async (context) =>
     if (turn === 2) {
       await page.reload();
       await page.waitForSelector(PLAYABLE);
-      assert.deepEqual([await counts(), await page.$eval("#level", (list) => list.value)], [board, "6"]);
+      assert.deepEqual([await counts(), await page.$eval("#level", (list) => list.value)], [board, "9"]);
       await screenshot(page, "game-firefox");
     }
     await page.tap(PLAYABLE);

@@ -11,7 +11,7 @@ kalaha("export", "pretrained", "--out", "kalaha.html");
 
 test("a whole game is played by clicks", async () => {
   const page = await open("kalaha.html", STILL);
-  await page.locator("#level").selectOption("8");
+  await page.locator("#level").selectOption("9"); // The lowest that never plays at random.
   await playToTheEnd(page, 48, () => playable(page).last().click());
   await says(page, "Computer wins");
 });
