@@ -104,7 +104,7 @@ TEST_F(Wording, WhateverNamesAModelInOnePlaceDoesInAll) {
                                  "run/checkpoints/round-1", "run/model.safetensors"}) {
     for (const Words& words : {Words{"analyze", "--agent", name},
                                Words{"export", name, "--out", "x.safetensors", "--force"},
-                               Words{"config", "--set", "network.init=" + name, "network.width=128",
+                               Words{"config", "--set", "network.init=" + name, "network.width=192",
                                      "network.blocks=4"}}) {
       EXPECT_EQ(run(words).status, 0) << join(words, " ");
     }
