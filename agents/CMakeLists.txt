@@ -1,8 +1,8 @@
 kalaha_library(kalaha_agents
-  agent*.cpp network_agent.cpp player_factory.cpp policy_player.cpp sparring.cpp
-  baselines/*.cpp exact/*.cpp search/*.cpp search/tuned/*.cpp)
-kalaha_alone(baselines/minimax.cpp exact/endgame_table.cpp exact/null_window.cpp search/alpha_beta.cpp
-  search/gumbel.cpp search/tuned/forest.cpp)
+  agent*.cpp guide_choice.cpp network_agent.cpp player_factory.cpp policy_player.cpp sparring.cpp
+  baselines/*.cpp exact/*.cpp exact/guide/*.cpp search/*.cpp search/tuned/*.cpp)
+kalaha_alone(baselines/minimax.cpp exact/endgame_table.cpp exact/null_window.cpp
+  exact/quick_search.cpp exact/guide/cost_model.cpp search/alpha_beta.cpp search/gumbel.cpp search/tuned/forest.cpp)
 target_link_libraries(kalaha_agents PUBLIC kalaha_models PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 # What outside projects link. cmake/library.cmake gives it its headers.

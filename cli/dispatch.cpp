@@ -49,7 +49,9 @@ constexpr std::array<Command, 17> kCommands = {{
     {"analyze", run_analyze, "Show an agent's move and its view of each move",
      "analyze 4,4,0,5,5,5,1,4,4,4,4,4,4,0 --agent minimax:10\nanalyze - --agent runs/first --json "
      "< positions.txt\nanalyze --agent pretrained:32 --tree tree.dot"},
-    {"solve", run_solve, "Find exact values", "solve --stones 3\nsolve --rules kalah --best-only"},
+    {"solve", run_solve, "Find exact values, or prove a bound",
+     "solve --stones 3\nsolve --rules kalah --best-only\nsolve --stones 5 --at-least 1\nsolve "
+     "--stones 6 --at-least -10 --state six --time 10m"},
     {"certify", run_certify, "Find the worst result that any opponent can force on an agent",
      "certify minimax:4 --seat first --save line.tsv"},
     {"suite", run_suite, "Write solved positions", "suite --positions 300 --out suite.tsv"},

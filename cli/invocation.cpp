@@ -33,15 +33,21 @@ void Invocation::add_memory_option() {
                    [this](const std::string& text) { memory = parse_memory_budget(text); });
 }
 
-void Invocation::add_table_option() {
+void Invocation::add_solver_options() {
   arguments.option(
       "--table", "STONES", "Size of the endgame table (chosen to suit the work)",
       [this](const std::string& text) { table_stones = parse_int(text, 0, kMaxStones); });
+  arguments.option(
+      "--guide", "AGENT",
+      "The network that orders the solver's moves, or none (pretrained, where it pays)",
+      [this](const std::string& text) { guide_ = GuideChoice(text); });
+  add_memory_option();
 }
 
 Game Invocation::game(std::initializer_list<std::vector<GameCarrier>> sources) const {
   std::vector<GameCarrier> carriers;
   for (const auto& source : sources) carriers.insert(carriers.end(), source.begin(), source.end());
+  std::ranges::copy(guide_.carriers(), std::back_inserter(carriers));
   return choose_game(game_options, carriers, warn);
 }
 
@@ -57,7 +63,7 @@ void Invocation::make_room_for(const std::vector<AgentSpec>& specs) {
 }
 
 SolverResources Invocation::resources() {
-  return {&pool(), memory, table_stones, {cache_folder(), warn, show_progress}};
+  return {&pool(), memory, table_stones, {cache_folder(), warn, show_progress}, guide_.source()};
 }
 
 std::vector<std::string> Invocation::assignments(const std::vector<std::string>& settings) const {

@@ -3,8 +3,7 @@
 
 #include <optional>
 
-#include "agents/agent_spec.h"
-#include "agents/exact/solver.h"
+#include "agents/guide_choice.h"
 #include "cli/arguments.h"
 #include "env/game_choice.h"
 #include "training/learner.h"
@@ -33,10 +32,11 @@ class Invocation {
 
   /// For the commands that may build a table or solve.
   void add_memory_option();
-  void add_table_option();
+  /// That one, and the table's size and the guide.
+  void add_solver_options();
 
   uint64_t seed() const { return static_cast<uint64_t>(seed_option.value_or(1)); }
-  /// `choose_game`, for the carriers of all `sources`.
+  /// `choose_game`, for the carriers of all `sources` and of the guide.
   Game game(std::initializer_list<std::vector<GameCarrier>> sources = {}) const;
   ThreadPool& pool();
   /// Before `pool`. Unless told how many threads to use, it leaves each timed agent its own cores.
@@ -63,6 +63,7 @@ class Invocation {
   void conclude() const;
 
  private:
+  GuideChoice guide_;
   bool was_stopped_ = false;
   std::exception_ptr failed_save_;
   std::optional<ThreadPool> pool_;

@@ -12,8 +12,8 @@ namespace {
 class Questioner {
  public:
   Questioner(Invocation& call, const std::vector<GameCarrier>& carriers,
-             const std::function<Analyst(const Game&)>& prepare, Detail detail)
-      : call_(call), carriers_(carriers), prepare_(prepare), detail_(detail) {
+             const std::function<Answerer(const Game&)>& prepare)
+      : call_(call), carriers_(carriers), prepare_(prepare) {
     input_.name = "standard input";
   }
 
@@ -67,13 +67,8 @@ class Questioner {
 
   void answer(Position position) {
     const Game& game = settle_game();
-    if (!analyst_) analyst_ = prepare_(game);
-    const Analysis analysis = position.is_over() ? final_analysis(position) : analyst_(position);
-    if (call_.json) {
-      print_json(analysis_json(game.rules, position, analysis, detail_));
-    } else {
-      print_analysis(game.rules, position, analysis);
-    }
+    if (!answerer_) answerer_ = prepare_(game);
+    answerer_(position);
   }
 
   void refuse(int number, const std::string& reason) const {
@@ -86,19 +81,18 @@ class Questioner {
 
   Invocation& call_;
   const std::vector<GameCarrier>& carriers_;
-  const std::function<Analyst(const Game&)>& prepare_;
-  Detail detail_;
+  const std::function<Answerer(const Game&)>& prepare_;
   DataFile input_;
   std::optional<Game> game_;
-  Analyst analyst_;
+  Answerer answerer_;
 };
 
 }  // namespace
 
 int answer_positions(Invocation& call, const std::string& source,
-                     const std::vector<GameCarrier>& carriers, Detail detail,
-                     const std::function<Analyst(const Game&)>& prepare) {
-  Questioner questioner(call, carriers, prepare, detail);
+                     const std::vector<GameCarrier>& carriers,
+                     const std::function<Answerer(const Game&)>& prepare) {
+  Questioner questioner(call, carriers, prepare);
   if (source == "-") return questioner.answer_each_line();
   questioner.answer_one(source);
   return 0;

@@ -69,8 +69,7 @@ void add_review_options(Invocation& call, double& seconds) {
       "--time", "TIME",
       "Time for solving, in all; earlier moves are then estimated (20s; none for no limit)",
       [&](const std::string& text) { seconds = parse_time_limit(text); });
-  call.add_table_option();
-  call.add_memory_option();
+  call.add_solver_options();
 }
 
 std::vector<Review> review(Invocation& call, const Rules& rules,

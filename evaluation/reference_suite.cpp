@@ -61,9 +61,7 @@ Suite shipped_suite(const Game& game) {
   return {};
 }
 
-Suite reference_suite(const Game& game, const SolverResources& resources) {
-  Suite suite = shipped_suite(game);
-  if (!suite.empty()) return suite;
+Suite seeded_suite(const Game& game, const SolverResources& resources) {
   const TableSource& source = resources.source;
   if (source.cache.empty()) return generate_reference(game, resources);
 
@@ -71,11 +69,10 @@ Suite reference_suite(const Game& game, const SolverResources& resources) {
       source.cache / "suites" /
       fmt::format("{}-{}-{}.tsv", to_string(game.rules.switches()), game.rules.pits(), game.stones);
   if (path_exists(file)) {
-    suite = cached_reference(game, file);
-    if (!suite.empty()) return suite;
+    if (Suite suite = cached_reference(game, file); !suite.empty()) return suite;
     source.warn(fmt::format("{} is damaged; making it again", show(file)));
   }
-  suite = generate_reference(game, resources);
+  Suite suite = generate_reference(game, resources);
   try {
     make_folders(file.parent_path());
     if (!suite.empty()) write_atomically(file, {sealed(game, suite)});
@@ -83,6 +80,11 @@ Suite reference_suite(const Game& game, const SolverResources& resources) {
     source.warn(fmt::format("the reference suite will not be cached: {}", error.what()));
   }
   return suite;
+}
+
+Suite reference_suite(const Game& game, const SolverResources& resources) {
+  const Suite suite = shipped_suite(game);
+  return suite.empty() ? seeded_suite(game, resources) : suite;
 }
 
 SuiteChoice::SuiteChoice(const std::string& name)

@@ -14,8 +14,11 @@ bool names_reference(const std::string& name, const Path& folder = "");
 /// The one that is compiled in for this game; empty if there is none.
 Suite shipped_suite(const Game& game);
 
-/// The shipped one. For another game it is made from a fixed seed, and kept in the cache. That one
-/// is empty if the game has no position whose moves differ in result.
+/// Made from a fixed seed, and kept in the cache. It is empty if the game has no position whose
+/// moves differ in result.
+Suite seeded_suite(const Game& game, const SolverResources& resources);
+
+/// The shipped one, or else the seeded one.
 Suite reference_suite(const Game& game, const SolverResources& resources);
 
 /// A suite as a user names it, before the game is settled: the reference, a file, or none.

@@ -132,4 +132,23 @@ Json analysis_json(const Rules& rules, Position position, const Analysis& analys
   return answer;
 }
 
+Json proof_json(const Rules& rules, const ProofRequest& request, const Proof& proof) {
+  Json answer = analysis_json(rules, request.position, proof.analysis, Detail::kValues);
+  if (request.at_least) {
+    const std::optional<bool> verdict = verdict_of(request, proof);
+    answer = {{"position", answer["position"]},
+              {"at_least", *request.at_least},
+              {"proven", verdict ? Json(*verdict) : Json()},
+              {"move", answer["move"]}};
+  } else if (proof.is_finished) {
+    return answer;
+  }
+  answer.update({{"low", proof.headway.low},
+                 {"high", proof.headway.high},
+                 {"nodes", proof.headway.nodes},
+                 {"seconds", json_number(proof.headway.seconds)},
+                 {"finished", proof.is_finished}});
+  return answer;
+}
+
 }  // namespace kalaha

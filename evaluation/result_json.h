@@ -5,6 +5,7 @@
 
 #include "evaluation/certify.h"
 #include "evaluation/evidence.h"
+#include "evaluation/proof.h"
 
 namespace kalaha {
 
@@ -26,5 +27,7 @@ enum class Detail : uint8_t { kValues, kSearch };
 /// With no search, the network's view of the position is not that of the position after its move.
 bool is_own_view(const Analysis& analysis);
 Json analysis_json(const Rules& rules, Position position, const Analysis& analysis, Detail detail);
+/// For a request of values, that of the analysis; an unfinished one has the bounds too.
+Json proof_json(const Rules& rules, const ProofRequest& request, const Proof& proof);
 
 }  // namespace kalaha

@@ -170,6 +170,12 @@ void append_to_file(const Path& path, std::string_view bytes) {
   if (!write_all(open_to_append(path), bytes)) fail_writing(path);
 }
 
+void append_durably(const Path& path, uint64_t kept, std::string_view bytes) {
+  const Descriptor file = open_to_append(path);
+  if (ftruncate(file.get(), off_t(kept)) != 0 || !write_all(file, bytes) || !flush_to_disk(file))
+    fail_writing(path);
+}
+
 void make_folders(const Path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);

@@ -103,6 +103,8 @@ class Spool {
 void write_atomically(const Path& path, const std::vector<std::string_view>& parts);
 Descriptor open_to_append(const Path& path);
 void append_to_file(const Path& path, std::string_view bytes);
+/// Cuts the file to its first `kept` bytes and adds `bytes`, which are on the disk afterwards.
+void append_durably(const Path& path, uint64_t kept, std::string_view bytes);
 void make_folders(const Path& path);
 void rename_durably(const Path& from, const Path& to);
 /// Deletes what killed writers left in `folder`. The caller must hold the folder's lock.

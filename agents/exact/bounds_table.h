@@ -5,17 +5,11 @@
 #include <atomic>
 #include <cstdint>
 
-#include "env/position.h"
+#include "agents/exact/claim.h"
+#include "env/position_index.h"
 #include "support/zeroed_array.h"
 
 namespace kalaha {
-
-/// What is proven about the mover's lead in the stones still to be won.
-struct Bounds {
-  int low;
-  int high;
-  int move = kNoMove;  ///< The move that proved `low`.
-};
 
 /// An entry is one word, so no reader sees half of one. A position's number is split into a bucket
 /// and a quotient that the entry keeps whole, so one position is never taken for another.
@@ -27,9 +21,13 @@ class BoundsTable {
   };
   static constexpr uint64_t kUnfit = uint64_t{1} << 39;
 
-  explicit BoundsTable(uint64_t bytes) : buckets_((bytes / sizeof(Bucket) - 1) | 1) {}
+  /// `index` must outlive the table.
+  BoundsTable(const PositionIndex& index, uint64_t bytes)
+      : index_(index), buckets_((bytes / sizeof(Bucket) - 1) | 1) {}
 
-  Key key(uint64_t number) const {
+  [[gnu::always_inline]] Key key(Position position, int stones) const {
+    if (stones > index_.max_stones()) return {0, kUnfit};
+    const uint64_t number = index_.of(position);
     return {number % buckets_.size(), std::min(number / buckets_.size(), kUnfit)};
   }
   void prefetch(Key key) const { __builtin_prefetch(&buckets_[key.bucket]); }
@@ -86,6 +84,7 @@ class BoundsTable {
     return {lead(16), lead(8), int(entry >> 5 & 7) - 1};
   }
 
+  const PositionIndex& index_;
   ZeroedArray<Bucket> buckets_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "agents/exact/guide/guide.h"
 #include "agents/exact/null_window.h"
 #include "support/machine.h"
 #include "support/numbers.h"
@@ -10,14 +11,33 @@
 namespace kalaha {
 namespace {
 
-uint64_t transposition_bytes(const EndgameTable& table, uint64_t memory, int hardest) {
+/// Easier work is over before a guide is loaded: this is 26 stones on six pits.
+constexpr double kGuidedFrom = 2.5e9;
+
+uint64_t guide_bytes(const EndgameTable& table, uint64_t memory) {
+  constexpr uint64_t kMost = uint64_t{512} << 20;
+  return std::min(kMost, (memory - std::min(memory, table.bytes())) / 4);
+}
+
+uint64_t transposition_bytes(const EndgameTable& table, uint64_t memory, int hardest,
+                             bool is_guided) {
   constexpr double kLeast = 1 << 16;
-  const double spare = static_cast<double>(memory) - static_cast<double>(table.bytes());
+  const uint64_t taken = table.bytes() + (is_guided ? guide_bytes(table, memory) : 0);
+  const double spare = static_cast<double>(memory) - static_cast<double>(taken);
   // A table larger than the search can fill only costs page faults and cache misses.
   const double positions = count_positions(table.rules().pits(), hardest);
   const double small = std::min(8 * positions, 32.0 * (1 << 20));
   const double useful = std::max(small, std::pow(positions, 0.9) / 250);
-  return static_cast<uint64_t>(std::max(kLeast, std::min(spare, useful)));
+  // A guided search keeps only its larger subtrees here.
+  return static_cast<uint64_t>(std::max(kLeast, std::min(spare, useful / (is_guided ? 16 : 1))));
+}
+
+std::shared_ptr<const Network> guide_for(const Rules& rules, int hardest,
+                                         const SolverResources& resources) {
+  if (resources.guide) return resources.guide(rules);
+  if (count_positions(rules.pits(), hardest) < kGuidedFrom) return nullptr;
+  const Model* model = shipped_model(rules, ModelSize::kSmall);
+  return model != nullptr ? integer_network(*model) : nullptr;
 }
 
 }  // namespace
@@ -43,13 +63,15 @@ class Solver::Question {
 
   bool is_at_least(int margin) {
     if (low_ >= margin || high_ < margin) return low_ >= margin;
-    const int needed =
-        outcome_.next == Next::kTurn ? outcome_.gain - margin + 1 : margin - outcome_.gain;
-    const int bound = back_up(outcome_, test(needed));
+    const int bound =
+        back_up(outcome_, solver_.test(claim_for(margin), options_,
+                                       [&](bool is_rehearsing) { report(is_rehearsing); }));
     (bound >= margin ? low_ : high_) = bound;
-    report(0);
+    report(false);
     return bound >= margin;
   }
+
+  Bounds bounds() const { return {low_, high_}; }
 
   /// MTD(f): each test moves one bound, and the next one starts from it.
   int value(int guess) {
@@ -58,36 +80,12 @@ class Solver::Question {
   }
 
  private:
-  void report(uint64_t unfinished_nodes) const {
-    if (options_.watch) options_.watch({pit_, low_, high_, solver_.nodes_ + unfinished_nodes});
+  Claim claim_for(int margin) const {
+    return claim_after(outcome_, margin + ((margin + low_) & 1));
   }
 
-  int test(int target) {
-    const int threads = options_.pool != nullptr ? options_.pool->size() : 1;
-    const auto team = threads > 1 ? std::make_unique<SearchTeam>() : nullptr;
-    std::atomic<int> answer{0};
-    const auto work = [&](int /*index*/, int worker) {
-      NullWindowSearch search(solver_.table(), solver_.known_, team.get(), [&] {
-        if (worker == 0) report(search.nodes() * static_cast<uint64_t>(threads));
-      });
-      const auto finish = [&] {
-        if (team) team->done = true;
-        solver_.nodes_ += search.nodes();
-      };
-      try {
-        if (const std::optional<int> bound = search.test(outcome_.after, target)) answer = *bound;
-      } catch (...) {
-        finish();
-        throw;
-      }
-      finish();
-    };
-    if (team) {
-      options_.pool->run(threads, work);
-    } else {
-      work(0, 0);
-    }
-    return answer;
+  void report(bool is_rehearsing) const {
+    if (options_.watch) options_.watch({pit_, low_, high_, solver_.nodes_, is_rehearsing});
   }
 
   Solver& solver_;
@@ -98,13 +96,104 @@ class Solver::Question {
   int high_;
 };
 
-Solver::Solver(std::shared_ptr<const EndgameTable> table, uint64_t memory, int hardest)
-    : table_(std::move(table)), known_(transposition_bytes(*table_, memory, hardest)) {}
+Solver::Solver(std::shared_ptr<const EndgameTable> table, uint64_t memory, int hardest,
+               std::shared_ptr<const Network> guide, int threads)
+    : table_(std::move(table)),
+      known_(table_->index(), transposition_bytes(*table_, memory, hardest, guide != nullptr)) {
+  if (guide)
+    guide_ =
+        std::make_unique<Guide>(std::move(guide), *table_, guide_bytes(*table_, memory), threads);
+}
+
+Solver::~Solver() = default;
+
+/// After a rehearsal the search starts afresh, and finds in the table all that it had finished.
+int Solver::test(Claim claim, const SolveOptions& options, const Report& report) {
+  while (true) {
+    if (const std::optional<int> bound = attempt(claim, options, report)) return *bound;
+    ThreadPool alone(1);
+    guide_->rehearse(nodes_, claim, options.pool != nullptr ? *options.pool : alone,
+                     [&] { report(true); });
+  }
+}
+
+/// Nothing if it is this caller's turn to rehearse first.
+std::optional<int> Solver::attempt(Claim claim, const SolveOptions& options, const Report& report) {
+  constexpr int kBitsBetweenNotes = 16;
+  struct TimeToRehearse {};
+  if (guide_ && guide_->take_rehearsal(nodes_)) return std::nullopt;
+  const int threads = options.pool != nullptr ? options.pool->size() : 1;
+  const auto team = threads > 1 ? std::make_unique<SearchTeam>() : nullptr;
+  std::atomic<int> answer{0};
+  const auto work = [&](int member, int /*worker*/) {
+    const Guide::ScoutOnLoan scout = guide_ ? guide_->lend_scout(nodes_) : nullptr;
+    const auto count = [&](uint64_t nodes) {
+      const uint64_t before = nodes_.fetch_add(nodes);
+      if (guide_ && (before ^ (before + nodes)) >> kBitsBetweenNotes != 0) guide_->note(claim);
+    };
+    const auto poll = [&](uint64_t nodes) {
+      count(nodes);
+      if (member > 0) return;
+      report(false);
+      if (guide_ && guide_->take_rehearsal(nodes_)) throw TimeToRehearse();
+    };
+    NullWindowSearch search(*table_, known_, {team.get(), scout.get(), poll, options.keep});
+    const auto finish = [&] {
+      if (team) team->done = true;
+      count(search.take_nodes());
+    };
+    try {
+      if (const std::optional<int> bound = search.test(claim)) answer = *bound;
+    } catch (...) {
+      finish();
+      throw;
+    }
+    finish();
+  };
+  try {
+    team ? options.pool->run(threads, work) : work(0, 0);
+  } catch (const TimeToRehearse&) {
+    return std::nullopt;
+  }
+  return answer;
+}
+
+int Solver::first_guess(Position position) {
+  const int lead = position.store_lead();
+  if (!guide_ || position.is_over() || table_->covers(position)) return lead;
+  return lead + int(std::floor(guide_->lend_scout(nodes_)->guess_lead(position).value_or(0)));
+}
+
+Bounds Solver::prove(Position position, int margin, const SolveOptions& options) {
+  Question question(*this, options, position, kNoMove, {position, 0, 0, Next::kAgain});
+  const bool holds = question.is_at_least(margin);
+  Bounds bounds = question.bounds();
+  if (!holds) return bounds;
+  // The move that the search found is all but free to confirm, where another may take hours.
+  const int stones = position.stones_in_play();
+  const int found = known_.find(known_.key(position, stones), stones).move;
+  const auto reaches = [&](int pit) {
+    return Question(*this, options, position, pit, play(rules(), position, pit))
+        .is_at_least(margin);
+  };
+  const Moves moves = legal_moves(position);
+  bounds.move = moves.contains(found) && reaches(found) ? found : kNoMove;
+  for (const int pit : moves) {
+    if (bounds.move == kNoMove && reaches(pit)) bounds.move = pit;
+  }
+  return bounds;
+}
+
+void Solver::believe(const Fact& fact) {
+  const int stones = fact.position.stones_in_play();
+  known_.store(known_.key(fact.position, stones), stones, {fact.low, fact.high, fact.move},
+               (uint64_t{1} << fact.work) - 1);
+}
 
 Solution Solver::solve(Position position, const SolveOptions& options) {
   Solution solution;
   const Outcome stay = {position, 0, 0, Next::kAgain};
-  solution.value = Question(*this, options, position, kNoMove, stay).value(position.store_lead());
+  solution.value = Question(*this, options, position, kNoMove, stay).value(first_guess(position));
   for (const int pit : legal_moves(position)) {
     Question move(*this, options, position, pit, play(rules(), position, pit));
     move.assume_at_most(solution.value);
@@ -156,10 +245,12 @@ std::shared_ptr<const EndgameTable> make_table(const Rules& rules, int stones,
 
 std::shared_ptr<Solver> make_solver(const Rules& rules, int hardest,
                                     const SolverResources& resources) {
+  std::shared_ptr<const Network> guide = guide_for(rules, hardest, resources);
   const int stones =
       resources.table_stones.value_or(suitable_table_stones(rules, hardest, resources.memory));
   return std::make_shared<Solver>(make_table(rules, std::min(stones, hardest), resources),
-                                  resources.memory, hardest);
+                                  resources.memory, hardest, std::move(guide),
+                                  resources.pool->size());
 }
 
 bool has_long_lines(const Rules& rules) {

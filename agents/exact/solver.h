@@ -1,4 +1,5 @@
 // The exact solver: MTD(f) over null-window searches, an endgame table and a transposition table.
+// A guide may order its moves, which changes the time and never a value.
 #pragma once
 
 #include <array>
@@ -12,6 +13,9 @@
 #include "agents/exact/endgame_table.h"
 
 namespace kalaha {
+
+class Guide;
+class Network;
 
 constexpr uint64_t kDefaultMemoryBudget = uint64_t{1536} << 20;
 /// That, or half of the machine's memory if it is less.
@@ -34,6 +38,7 @@ struct SolveProgress {
   int low;  ///< Bounds on the final margin.
   int high;
   uint64_t nodes;
+  bool is_rehearsing = false;
 };
 
 struct SolveOptions {
@@ -41,6 +46,8 @@ struct SolveOptions {
   ThreadPool* pool = nullptr;  ///< Threads to search with; null for the caller's alone.
   /// Called often, on the caller's thread. It may throw to end the solve.
   std::function<void(const SolveProgress&)> watch = nullptr;
+  /// Gets each result that took long, on any thread.
+  std::function<void(const Fact&)> keep = nullptr;
 };
 
 /// Such as "pit 3 is between -4 and +12 (1.2M nodes)".
@@ -49,23 +56,41 @@ std::string to_string(const SolveProgress& progress);
 /// Any number of threads may solve positions with one solver at the same time.
 class Solver {
  public:
-  /// `memory` is the budget for both tables together. `hardest` is the most stones in play that
-  /// will be asked about; a small game does not take the whole budget.
-  Solver(std::shared_ptr<const EndgameTable> table, uint64_t memory, int hardest);
+  /// `memory` is the budget for both tables and the guide together. `hardest` is the most stones in
+  /// play that will be asked about; a small game does not take the whole budget. `guide` may be
+  /// null, and `threads` is how many will use it.
+  Solver(std::shared_ptr<const EndgameTable> table, uint64_t memory, int hardest,
+         std::shared_ptr<const Network> guide = nullptr, int threads = 1);
+  ~Solver();
 
   const Rules& rules() const { return table_->rules(); }
   const EndgameTable& table() const { return *table_; }
   uint64_t nodes() const { return nodes_; }
+  /// Null if there is none.
+  Guide* guide() { return guide_.get(); }
 
   Solution solve(Position position, const SolveOptions& options = {});
   /// The mover's result (1, 0 or -1) after `pit`, which is much less work than the margin.
   int result_after(Position position, int pit, const SolveOptions& options = {});
+  /// Bounds on the final margin that show whether the mover can reach `margin`, and if so, a move
+  /// that does. Which move may depend on the guide and the threads. The game must not be over.
+  Bounds prove(Position position, int margin, const SolveOptions& options = {});
+
+  /// These take up the work of an earlier solver for the same rules.
+  void believe(const Fact& fact);
+  void count_nodes(uint64_t nodes) { nodes_ += nodes; }
 
  private:
   class Question;
+  using Report = std::function<void(bool is_rehearsing)>;
+
+  int test(Claim claim, const SolveOptions& options, const Report& report);
+  std::optional<int> attempt(Claim claim, const SolveOptions& options, const Report& report);
+  int first_guess(Position position);
 
   std::shared_ptr<const EndgameTable> table_;
   BoundsTable known_;
+  std::unique_ptr<Guide> guide_;
   std::atomic<uint64_t> nodes_{0};
 };
 
@@ -73,12 +98,16 @@ class Solver {
 /// held to half of `memory`.
 int suitable_table_stones(const Rules& rules, int stones_in_play, uint64_t memory);
 
+/// Gives the network that orders moves under these rules, or null for none.
+using GuideSource = std::function<std::shared_ptr<const Network>(const Rules&)>;
+
 /// What exact play may use.
 struct SolverResources {
   ThreadPool* pool = nullptr;  ///< Builds the table.
   uint64_t memory = kDefaultMemoryBudget;
   std::optional<int> table_stones;  ///< Chosen to suit the work if left out.
   TableSource source;
+  GuideSource guide = nullptr;  ///< If left out, the small shipped model where that pays.
 };
 
 class OverMemoryBudget : public InputError {

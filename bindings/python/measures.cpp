@@ -1,4 +1,5 @@
 // What `eval`, `certify` and `solve` do, with their JSON as the result.
+#include "agents/guide_choice.h"
 #include "bindings/python/caller.h"
 #include "bindings/python/entrant.h"
 #include "evaluation/match.h"
@@ -95,21 +96,33 @@ Json entry_of(const Json& answer, int pit) {
                        [&](const Json& move) { return move["pit"] == pit + 1; });
 }
 
+/// What `solve` and `prove` take to set up the solver.
+struct SolverChoice {
+  std::optional<std::string> table;
+  GuideChoice guide;
+
+  GrowingSolver make(const Game& game, SolverResources resources, int hardest) const {
+    choose_game(exactly(game), guide.carriers(), warn);
+    if (table) resources.table_stones = parse_named("table", *table, 0, kMaxStones);
+    resources.guide = guide.source();
+    return {game.rules, resources, hardest};
+  }
+};
+
 std::string solve(const Game& game, const Given<int64_t, 2>& rows,
-                  const std::optional<Entrant>& entrant, bool best_only,
-                  const std::optional<std::string>& table, const Limits& limits) {
+                  const std::optional<Entrant>& entrant, bool best_only, const SolverChoice& choice,
+                  const Limits& limits) {
   if (entrant && best_only)
     throw InputError("best_only would leave out the value of the policy's move");
   const std::vector<Position> positions = positions_in(game.rules, rows);
   int hardest = 0;
   for (const Position position : positions) hardest = std::max(hardest, position.stones_in_play());
   Json answers = Json::array();
-  limits.run([&](SolverResources resources) {
+  limits.run([&](const SolverResources& resources) {
     const std::vector<Turn> turns =
         entrant ? moves_of(*entrant, game, positions, resources) : std::vector<Turn>();
     auto turn = turns.begin();
-    if (table) resources.table_stones = parse_named("table", *table, 0, kMaxStones);
-    GrowingSolver solver(game.rules, resources, hardest);
+    GrowingSolver solver = choice.make(game, resources, hardest);
     warn_if_out_of_reach(game.rules, hardest, warn);
     for (const Position position : positions) {
       Analysis analysis = final_analysis(position);
@@ -124,13 +137,42 @@ std::string solve(const Game& game, const Given<int64_t, 2>& rows,
   return json_line(answers);
 }
 
+std::string proof_for(const Game& game, const Given<int64_t, 2>& row, const std::string& margin,
+                      const Path& state, const std::string& time, const SolverChoice& choice,
+                      const Limits& limits) {
+  const ProofRequest request = {positions_in(game.rules, row).at(0),
+                                in_context("at_least", [&] { return parse_margin(margin); }), false,
+                                state};
+  const double seconds = in_context("time", [&] { return parse_time_limit(time); });
+  Proof proof;
+  limits.run([&](const SolverResources& resources) {
+    GrowingSolver solver = choice.make(game, resources, request.position.stones_in_play());
+    const auto work = [&] { return prove(request, solver, *resources.pool, ignore_notice); };
+    within(Deadline(seconds), [&] { keep_in(proof, work); });
+  });
+  return json_line(proof_json(game.rules, request, proof));
+}
+
 }  // namespace
 
 void bind_measures(nb::module_& module) {
   module.def("blunders", &blunders);
   module.def("match", &match);
   module.def("certify", &certificate_for);
+  nb::class_<GuideChoice>(module, "Guide")
+      .def(nb::init<>())
+      .def_static("named",
+                  [](const std::string& name) {
+                    return in_context("guide", [&] { return GuideChoice(name); });
+                  })
+      .def_static("of", [](const Entrant& agent) {
+        return in_context("guide", [&] { return GuideChoice(agent.spec); });
+      });
+  nb::class_<SolverChoice>(module, "SolverChoice")
+      .def(nb::init<std::optional<std::string>, GuideChoice>(), nb::arg("table").none(),
+           nb::arg("guide"));
   module.def("solve", &solve);
+  module.def("prove", &proof_for);
 }
 
 }  // namespace kalaha::python

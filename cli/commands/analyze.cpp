@@ -1,6 +1,7 @@
 #include "agents/player_factory.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/json.h"
 #include "cli/position_queries.h"
 #include "cli/tree_view.h"
 
@@ -35,8 +36,8 @@ int run_analyze(Invocation& call) {
   const std::vector<AgentSpec> named =
       name.empty() ? std::vector<AgentSpec>() : parse_agents({name});
   bool searched = false;
-  const int status = answer_positions(
-      call, source, carriers_of(named), Detail::kSearch, [&](const Game& game) -> Analyst {
+  const int status =
+      answer_positions(call, source, carriers_of(named), [&](const Game& game) -> Answerer {
         const AgentSpec spec = named.empty() ? default_agent(game) : named[0];
         if (!tree_path.empty()) check_has_tree(spec);
         const std::shared_ptr<Agent> agent =
@@ -46,8 +47,8 @@ int run_analyze(Invocation& call) {
             model != nullptr ? Encoder(model->game, model->shape).total() : kMaxStones;
         const ValueKind kind = model != nullptr ? model->shape.value : ValueKind::kMargin;
         // The game's own count has had its warning.
-        return [=, &call, &searched, random = Random(call.seed()),
-                warned = game.total_stones() > known](Position position) mutable {
+        auto analyze = [=, &call, &searched, random = Random(call.seed()),
+                        warned = game.total_stones() > known](Position position) mutable {
           const int stones = seen_by_network(kind, position).total_stones();
           if (stones > known && !std::exchange(warned, true)) {
             warn(fmt::format(
@@ -62,6 +63,13 @@ int run_analyze(Invocation& call) {
                                  entries_of(agent->latest_tree(), game.rules, kind)};
           call.save([&] { (as_json ? write_tree_json : write_tree_dot)(tree, tree_path); });
           return analysis;
+        };
+        return [=, &call](Position position) mutable {
+          const Analysis analysis =
+              position.is_over() ? final_analysis(position) : analyze(position);
+          if (call.json)
+            return print_json(analysis_json(game.rules, position, analysis, Detail::kSearch));
+          print_analysis(game.rules, position, analysis);
         };
       });
   if (!tree_path.empty() && !searched)

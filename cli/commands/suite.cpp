@@ -7,6 +7,7 @@ namespace kalaha {
 int run_suite(Invocation& call) {
   int count = 0;
   int most_stones = 0;
+  int fewest_stones = 0;
   std::string out;
   bool force = false;
   Arguments& arguments = call.arguments;
@@ -16,17 +17,24 @@ int run_suite(Invocation& call) {
   arguments.option("--max-stones", "N",
                    "The most stones in play (7/8 of all, or what solves in about a second)",
                    [&](const std::string& text) { most_stones = parse_int(text, 1, kMaxStones); });
+  arguments.option(
+      "--min-stones", "N", "The fewest stones in play (2/7 of the most)",
+      [&](const std::string& text) { fewest_stones = parse_int(text, 1, kMaxStones); });
   arguments.flag("--force", force, "Replace the file if it exists");
-  call.add_table_option();
-  call.add_memory_option();
+  call.add_solver_options();
   arguments.parse();
   if (count == 0 || out.empty())
     throw InputError("--positions N and --out FILE are required (see kalaha suite --help)");
   check_text_output(out, force);
 
   const Game game = call.game();
-  const Phase range = most_stones > 0 ? range_up_to(std::min(most_stones, game.total_stones()))
-                                      : suite_range(game, kDefaultSuiteDifficulty);
+  Phase range = most_stones > 0 ? range_up_to(std::min(most_stones, game.total_stones()))
+                                : suite_range(game, kDefaultSuiteDifficulty);
+  if (fewest_stones > range.most) {
+    throw InputError("--min-stones {} is above the most stones in play, which is {}", fewest_stones,
+                     range.most);
+  }
+  if (fewest_stones > 0) range.fewest = fewest_stones;
   warn_if_out_of_reach(game.rules, range.most, warn);
   const auto solver = make_solver(game.rules, range.most, call.resources());
   const Suite suite = call.keep([&] {

@@ -6,7 +6,6 @@
 #include "cli/dispatch.h"
 #include "cli/json.h"
 #include "cli/results_view.h"
-#include "evaluation/reference_suite.h"
 #include "support/config/yaml_tree.h"
 #include "support/machine.h"
 #include "support/numbers.h"
@@ -152,12 +151,7 @@ int run_sweep(Invocation& call) {
   const Capacity capacity = {std::min(call.pool().size(), available_threads()), available_memory(),
                              jobs.value_or(request.jobs), array ? array->tasks : 1};
   const SweepWorker worker = {
-      schedule(folder.plan(), capacity),
-      resume_line,
-      [&](const Game& game) { return reference_suite(game, call.resources()); },
-      array,
-      note,
-      show_progress};
+      schedule(folder.plan(), capacity), resume_line, call.resources(), array, note, show_progress};
 
   // A sweep outlives whoever reads its progress.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));

@@ -3,6 +3,7 @@
 #include <map>
 #include <random>
 
+#include "evaluation/reference_suite.h"
 #include "support/machine.h"
 #include "support/numbers.h"
 #include "support/stopwatch.h"
@@ -38,7 +39,7 @@ class Sitting {
     for (const Job& job : jobs_) {
       const Game& game = plan_.rows[job.row].config.game;
       if (job.state == Job::kOpen && !suites_.contains(to_string(game)))
-        suites_[to_string(game)] = worker_.suite_of(game);
+        suites_[to_string(game)] = suite_for(game);
     }
     for (const Stage& stage : worker_.stages) {
       const auto is_open = [&](const Job& job) {
@@ -73,6 +74,18 @@ class Sitting {
     const std::optional<Judgement> judgement = read_judgement(job.path);
     return judgement && (judgement->failure.empty() || judgement->failure.starts_with(kNotFinite) ||
                          judgement->attempt == name_);
+  }
+
+  /// The reference. But a sweep that began before one shipped for its game ends on the seeded one.
+  Suite suite_for(const Game& game) const {
+    const Suite reference = reference_suite(game, worker_.resources);
+    const SuiteMark mark = mark_of(format_suite(game, reference, ""));
+    const bool began_on_another = std::ranges::any_of(jobs_, [&](const Job& job) {
+      const std::optional<Judgement> judgement = read_judgement(job.path);
+      return plan_.rows[job.row].config.game == game && judgement && judgement->figures &&
+             judgement->suite != mark;
+    });
+    return began_on_another ? seeded_suite(game, worker_.resources) : reference;
   }
 
   std::string lock_name(const Job& job) const {

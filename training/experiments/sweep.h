@@ -1,6 +1,7 @@
 // Works through a sweep's runs. Several processes may do so at once: each takes the next free run.
 #pragma once
 
+#include "agents/exact/solver.h"
 #include "training/cluster/launcher.h"
 #include "training/experiments/attempt.h"
 #include "training/experiments/schedule.h"
@@ -11,8 +12,7 @@ namespace kalaha {
 struct SweepWorker {
   std::vector<Stage> stages;
   ResumeCommand command;
-  /// Gives the suite that a game's runs are measured on.
-  std::function<Suite(const Game&)> suite_of;
+  SolverResources resources;  ///< For the suites that the runs are measured on.
   /// A task of an array leaves when no run is free. Any other waits for those that others have.
   std::optional<JobArray> array = {};
   Notify announce = ignore_notice;  ///< Gets a line for each run that ends.

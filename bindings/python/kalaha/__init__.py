@@ -14,8 +14,8 @@ from types import ModuleType
 from . import _core
 from ._agent import Agent, Player, Policy
 from ._game import AGAIN, OVER, TURN, Game, Outcome
-from ._measures import blunders, certify, match, solve, solve_many
-from ._results import Analysis, Blunders, Certificate, Match, Solution
+from ._measures import blunders, certify, match, prove, solve, solve_many
+from ._results import Analysis, Blunders, Certificate, Match, Proof, Solution
 from ._vector_env import VectorEnv
 
 __all__ = [
@@ -31,11 +31,13 @@ __all__ = [
     "Outcome",
     "Player",
     "Policy",
+    "Proof",
     "Solution",
     "VectorEnv",
     "blunders",
     "certify",
     "match",
+    "prove",
     "solve",
     "solve_many",
 ]

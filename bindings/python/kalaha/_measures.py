@@ -6,11 +6,12 @@ play, to "1536MB".
 """
 
 import os
+from typing import TypeAlias
 
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._agent import Entrant, Player, limits, name_or_path
+from ._agent import Agent, Entrant, Player, limits, name_or_path
 from ._game import (
     Game,
     game_of,
@@ -20,7 +21,10 @@ from ._game import (
     numbers_of,
     rows_of,
 )
-from ._results import Blunders, Certificate, Match, Solution, from_json
+from ._results import Blunders, Certificate, Match, Proof, Solution, from_json
+
+Guide: TypeAlias = Agent | str | os.PathLike[str] | None
+"""The network that orders the solver's moves, or "none". Left out, it is the shipped one where that pays."""
 
 
 def blunders(
@@ -91,17 +95,20 @@ def solve(
     policy: Player | None = None,
     best_only: bool = False,
     table: int | None = None,
+    guide: Guide = None,
     threads: int | None = None,
     memory: str | None = None,
 ) -> Solution:
     """The exact value of a position (or the start) and of each move, as `kalaha solve` gives them.
 
     With a `policy`, the solution also has the move that it `played`. `best_only` skips the values of all moves but a
-    best one, and `table` is the size of the endgame table in stones.
+    best one, and `table` is the size of the endgame table in stones. No value depends on the `guide`.
     """
     game = _game_for(policy, game)
     row = numbers_of(game, game.start if position is None else position)
-    return solve_many([row], game, policy=policy, best_only=best_only, table=table, threads=threads, memory=memory)[0]
+    return solve_many(
+        [row], game, policy=policy, best_only=best_only, table=table, guide=guide, threads=threads, memory=memory
+    )[0]
 
 
 def solve_many(
@@ -111,16 +118,51 @@ def solve_many(
     policy: Player | None = None,
     best_only: bool = False,
     table: int | None = None,
+    guide: Guide = None,
     threads: int | None = None,
     memory: str | None = None,
 ) -> list[Solution]:
     """`solve` for each row of `positions`. They share one solver, and a `policy` is asked once for all."""
     game = _game_for(policy, game)
     entrant = None if policy is None else Entrant(policy)
-    stones = None if table is None else str(table)
+    solver = _solver_choice(table, guide)
     rows = rows_of(game, positions)[0]
-    text = _core.solve(native(game), rows, entrant.native if entrant else None, bool(best_only), stones, limits(threads, memory))
+    text = _core.solve(native(game), rows, entrant.native if entrant else None, bool(best_only), solver, limits(threads, memory))
     return from_json(list[Solution], text)
+
+
+def prove(
+    position: ArrayLike | None = None,
+    game: Game | None = None,
+    *,
+    at_least: int,
+    state: str | os.PathLike[str] | None = None,
+    time: str | float | None = None,
+    table: int | None = None,
+    guide: Guide = None,
+    threads: int | None = None,
+    memory: str | None = None,
+) -> Proof:
+    """Whether the mover can reach the final margin `at_least`, as `kalaha solve --at-least` tells it. 1 is a win.
+
+    `time` limits this call, and with a folder as `state` the same call goes on later, also after a kill.
+    """
+    game = _game_for(None, game)
+    row = rows_of(game, [numbers_of(game, game.start if position is None else position)])[0]
+    folder = "" if state is None else name_or_path(state, "state")
+    limit = "none" if time is None else str(time)
+    text = _core.prove(native(game), row, str(at_least), folder, limit, _solver_choice(table, guide), limits(threads, memory))
+    return from_json(Proof, text)
+
+
+def _solver_choice(table: int | None, guide: Guide) -> _core.SolverChoice:
+    if guide is None:
+        chosen = _core.Guide()
+    elif isinstance(guide, Agent):
+        chosen = _core.Guide.of(guide._entrant)
+    else:
+        chosen = _core.Guide.named(name_or_path(guide, "guide"))
+    return _core.SolverChoice(None if table is None else str(table), chosen)
 
 
 def _game_for(policy: Player | None, game: Game | None) -> Game:

@@ -152,6 +152,22 @@ class Solution(_Answer):
 
 
 @dataclass(frozen=True)
+class Proof(_Answer):
+    """Whether the mover can reach a margin. If so, `move` is a pit that does; otherwise it is None."""
+
+    at_least: int
+    proven: bool | None
+    """None if the time ran out."""
+    low: int
+    high: int
+    """What is proven of the mover's final margin."""
+    nodes: int
+    seconds: float
+    """Both count all sittings. The time for the endgame table is left out."""
+    finished: bool
+
+
+@dataclass(frozen=True)
 class SearchedMove(Move):
     prior: float | None
     visits: int | None
