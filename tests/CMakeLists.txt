@@ -49,6 +49,7 @@ endif()
 if(KALAHA_SANITIZE)
   add_executable(threaded_tests EXCLUDE_FROM_ALL
     support/stop_test.cpp support/system_test.cpp agents/exact/solver_test.cpp
+    agents/exact/guide_test.cpp evaluation/proof_test.cpp
     agents/search/alpha_beta_test.cpp agents/search/signature_test.cpp
     evaluation/match_test.cpp evaluation/truth_test.cpp
     training/cluster/sharing_test.cpp training/trainer_test.cpp bindings/c_test.cpp)

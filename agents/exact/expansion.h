@@ -34,7 +34,7 @@ inline int extra_turns(const Rules& rules, Side side) {
 }
 
 /// A move, and the claim that it leads to.
-struct Step {
+struct OpenMove {
   Claim claim;
   int stones;  ///< In play after it.
   int gain;
@@ -51,7 +51,7 @@ struct Step {
 template <class Memory>
 class Expansion {
  public:
-  struct Child : Step {
+  struct Child : OpenMove {
     uint64_t number;  ///< In the endgame table, if that has the position.
     Memory::Key key;  ///< Otherwise.
   };
@@ -105,10 +105,10 @@ class Expansion {
   int best() const { return best_; }
   int best_pit() const { return best_pit_; }
   /// The moves that need a search, unless the claim `holds`.
-  std::span<Step* const> open() const { return std::span(open_).first(open_count_); }
+  std::span<OpenMove* const> open() const { return std::span(open_).first(open_count_); }
 
   void put_first(int pit) {
-    for (Step* step : open()) step->priority = step->pit == pit ? INT_MAX : step->priority;
+    for (OpenMove* move : open()) move->priority = move->pit == pit ? INT_MAX : move->priority;
   }
 
   /// The open move of the highest priority that has not been given yet. Null when none is needed.
@@ -121,7 +121,9 @@ class Expansion {
   }
 
   /// `bound` has settled the move's own claim.
-  void settle(const Step& step, int bound) { note(step.pit, back_up(step.gain, step.next, bound)); }
+  void settle(const OpenMove& move, int bound) {
+    note(move.pit, back_up(move.gain, move.next, bound));
+  }
 
  private:
   /// Settles the move if these bounds on its value lie on one side of the target.
@@ -137,7 +139,7 @@ class Expansion {
   }
 
   std::array<Child, kMaxPits> children_;
-  std::array<Step*, kMaxPits> open_;
+  std::array<OpenMove*, kMaxPits> open_;
   size_t open_count_ = 0;
   size_t given_ = 0;
   int target_;

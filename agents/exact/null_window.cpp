@@ -16,7 +16,7 @@ constexpr uint64_t kNodesBetweenPauses = 1024;
 constexpr uint64_t kPausesBetweenPolls = 64;
 constexpr uint64_t kNodesWorthKeeping = 16'384;
 
-uint64_t mark_of(const Step& step) { return step.claim.position.without_stores().hash(); }
+uint64_t mark_of(const OpenMove& move) { return move.claim.position.without_stores().hash(); }
 
 }  // namespace
 

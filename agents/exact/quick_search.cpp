@@ -14,10 +14,10 @@ std::optional<int> QuickSearch::test(Claim claim, uint64_t& nodes) {
 int QuickSearch::search(Claim claim, int stones) {
   if (--nodes_left_ == 0) return 0;
   Expansion moves(table_, recent_, claim);
-  while (const Step* step = moves.next()) {
-    const int bound = search(step->claim, step->stones);
+  while (const OpenMove* move = moves.next()) {
+    const int bound = search(move->claim, move->stones);
     if (nodes_left_ == 0) return 0;
-    moves.settle(*step, bound);
+    moves.settle(*move, bound);
   }
   recent_.store(RecentBounds::key(claim.position, stones), stones,
                 proven_by(moves.best(), claim.target, stones));

@@ -76,7 +76,7 @@ int run_solve(Invocation& call) {
       // A table that does not fit is an error, which needs no warning in front of it.
       check_table_fits(solver.rules(), std::min(call.table_stones.value_or(0), stones),
                        call.memory);
-      if (stones > largest && seconds == 0 && !request.at_least)
+      if (stones > largest && seconds == 0 && state.empty() && !request.at_least)
         warn_if_out_of_reach(solver.rules(), largest = stones, warn);
       request.position = position;
       Proof proof;

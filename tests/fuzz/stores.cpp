@@ -1,10 +1,11 @@
-// The readers of run folders and of the table cache.
+// The readers of run folders, of the table cache and of proofs.
 #include <unistd.h>
 
 #include <fstream>
 
 #include "agents/exact/table_cache.h"
 #include "agents/search/searches.h"
+#include "evaluation/proof_state.h"
 #include "support/formats/checksum.h"
 #include "support/text.h"
 #include "tests/fuzz/harness.h"
@@ -65,7 +66,9 @@ bool read_state(const std::string& bytes) {
   };
   const bool as_it_is = read_and_check([&] { return unpack_state(bytes, model); }, check);
   return read_and_check(
-             [&] { return unpack_state(resealed(bytes, {"kalaha-checkpoint", 1}), model); },
+             [&] {
+               return unpack_state(resealed(bytes, {"kalaha-checkpoint", 1}), model);
+             },
              check) ||
          as_it_is;
 }
@@ -112,6 +115,39 @@ bool read_table(const std::string& bytes) {
   return accepts(table_file(bytes.substr(bytes.find('\n') + 1))) || as_it_is;
 }
 
+constexpr size_t kFactsBytes = 2 * sizeof(Fact);
+constexpr Headway kNoHeadway = {-48, 48};
+
+Solver& small_solver() {
+  static ThreadPool pool(1);
+  static const auto solver = make_solver({}, 12, {&pool, 1 << 16, 2, {}});
+  return *solver;
+}
+
+/// Two facts, and then the head.
+std::string small_proof() {
+  remove_all(workshop() / "proof");
+  ProofState state(workshop() / "proof", {}, "?", kNoHeadway);
+  state.add({{in_pit(0, 3), in_pit(2, 4)}, -1, 7, 0, 15});
+  state.add({{in_pit(5, 9), in_pit(1, 1)}, -10, 2, kNoMove, 20});
+  state.save({-4, 48, 99, 1.5}, small_solver());
+  return read_file(workshop() / "proof/facts.bin", 1000) +
+         read_file(workshop() / "proof/proof.safetensors", 1000);
+}
+
+bool read_proof(const std::string& bytes) {
+  const std::string head = bytes.substr(std::min(kFactsBytes, bytes.size()));
+  put("proof/facts.bin", bytes.substr(0, kFactsBytes));
+  const auto open = [&] {
+    put("proof/proof.safetensors", resealed(head, {"kalaha-proof", 1}));
+    return std::make_shared<ProofState>(workshop() / "proof", Rules(), "?", kNoHeadway);
+  };
+  return read_and_check(open, [](const std::shared_ptr<ProofState>& state) {
+    require(state->headway().low <= state->headway().high, "a proof's bounds leave a value");
+    state->restore(small_solver());
+  });
+}
+
 }  // namespace
 
 std::vector<FuzzedReader> fuzzed_stores() {
@@ -125,6 +161,7 @@ std::vector<FuzzedReader> fuzzed_stores() {
         "\f# game: rules=kalaha pits=1 stones=1\n1,0,1,0\t2\n\f"
         R"({"format_version":1,"games":2000,"suite_positions":1,"suite_checksum":2,"failure":"",)"
         R"("attempt":"","stones_lost":1,"blunder_rate":0.5,"alone_stones_lost":2,"alone_blunder_rate":1})"}},
+      {"proof", read_proof, {small_proof()}},
       {"table", read_table, {table_file(std::string(kLevelBytes, '7'))}}};
 }
 

@@ -98,6 +98,27 @@ class SameAsTheCommandLine(Case):
         self.assertEqual(kalaha.solve(game=kalaha.Game(stones=3), best_only=True).value, 0)
         analysis = kalaha.Agent("pretrained").analyze(kalaha.Game().start)
         self.assertEqual(dataclasses.asdict(analysis), program("analyze"))
+
+    def test_a_proof_with_any_guide(self):
+        game = kalaha.Game(stones=2)
+        expected = program("solve", "--at-least", 3, "--threads", 1, *flags(game))
+        proof = kalaha.prove(game=game, at_least=3, threads=1)
+        self.assertEqual(dataclasses.asdict(proof) | {"seconds": 0}, expected | {"seconds": 0})
+        self.assertEqual((proof.proven, proof.move, proof.low), (True, 5, 4))
+        for guide in ("none", "pretrained", kalaha.Agent("pretrained:0", game), SOURCE / "models/pretrained/kalaha.safetensors"):
+            self.assertIs(kalaha.prove(game=game, at_least=5, guide=guide).proven, False)
+            self.assertEqual(kalaha.solve(game=game, guide=guide).value, 4)
+        self.refuses("guide", kalaha.solve, game=game, guide=kalaha.Agent("greedy", game))
+        self.refuses("another game", kalaha.solve, game=game, guide=kalaha.Agent("pretrained", kalaha.Game("kalah")))
+        self.refuses("at_least", kalaha.prove, game=game, at_least=0.5)
+
+    def test_the_command_line_goes_on_with_a_proof_whose_time_ran_out(self):
+        game, state = kalaha.Game(stones=8), self.folder / "tilstand ☃"
+        first = kalaha.prove(game=game, at_least=1, table=6, state=state, time=0.3)
+        self.assertEqual((first.proven, first.finished, first.move), (None, False, None))
+        second = program("solve", "--at-least", 1, "--table", 6, "--state", state, "--time", "300ms", *flags(game))
+        self.assertGreater(second["seconds"], first.seconds)
+        self.refuses("another question", kalaha.prove, game=game, at_least=2, state=state)
         self.assertEqual((analysis.move, analysis.action, analysis.moves[0].action), (3, 2, 0))
 
 

@@ -42,19 +42,19 @@ void walk_proof(const EndgameTable& table, Scout& scout, Claim claim, Random& ra
 
     const bool explores = random.chance(kExploration);
     const float taste = spare > 0 ? 0.5F / kPriorityPerMerit : 0;
-    const Step* followed = nullptr;
+    const OpenMove* followed = nullptr;
     float best_draw = 0;
-    for (float log_reach = 0; const Step* step = moves.next();
-         log_reach += log_chance(-step->spare)) {
+    for (float log_reach = 0; const OpenMove* move = moves.next();
+         log_reach += log_chance(-move->spare)) {
       const float liking =
-          explores ? taste * float(step->priority) : log_reach + kFlattening * step->cost;
+          explores ? taste * float(move->priority) : log_reach + kFlattening * move->cost;
       const float draw = liking + random.gumbel();
       if (followed != nullptr && draw <= best_draw) {
-        fork.others += std::exp(log_reach + step->cost);
+        fork.others += std::exp(log_reach + move->cost);
         continue;
       }
-      fork = {fork.others + fork.chance * std::exp(fork.forecast), std::exp(log_reach), step->cost};
-      followed = step;
+      fork = {fork.others + fork.chance * std::exp(fork.forecast), std::exp(log_reach), move->cost};
+      followed = move;
       best_draw = draw;
     }
     claim = followed->claim;

@@ -67,13 +67,13 @@ std::optional<float> Scout::guess_lead(Position position) {
   return result.value;
 }
 
-/// Sets the step's forecasts from the `value` of its position, and returns its merit.
-float Scout::weigh(Step& step, float value, float trust) const {
-  const float spare = spare_from(step.claim, value);
-  step.cost = costs_->cost(CostModel::inputs_of(step.claim, spare, table_stones_));
-  step.spare = back_up(0.0F, step.next, spare);
-  const float hunch = costs_->has_learned() ? 0 : kWorthOfPriority * float(step.priority);
-  return kWeightOfChance * log_chance(trust * step.spare) - step.cost + hunch;
+/// Sets the move's forecasts from the `value` of its position, and returns its merit.
+float Scout::weigh(OpenMove& move, float value, float trust) const {
+  const float spare = spare_from(move.claim, value);
+  move.cost = costs_->cost(CostModel::inputs_of(move.claim, spare, table_stones_));
+  move.spare = back_up(0.0F, move.next, spare);
+  const float hunch = costs_->has_learned() ? 0 : kWorthOfPriority * float(move.priority);
+  return kWeightOfChance * log_chance(trust * move.spare) - move.cost + hunch;
 }
 
 Search& Scout::search_for(float cost) {
@@ -92,31 +92,31 @@ Search& Scout::search_for(float cost) {
   return *searches_[level];
 }
 
-void Scout::rank(std::span<Step* const> steps, float cost) {
-  const size_t count = steps.size();
+void Scout::rank(std::span<OpenMove* const> moves, float cost) {
+  const size_t count = moves.size();
   PerPit<Position> positions;
   PerPit<Prediction> predictions;
   PerPit<float> merits;
-  for (size_t i = 0; i < count; ++i) positions[i] = shown(steps[i]->claim);
+  for (size_t i = 0; i < count; ++i) positions[i] = shown(moves[i]->claim);
   network_->evaluate({positions.data(), count}, {predictions.data(), count});
-  for (size_t i = 0; i < count; ++i) merits[i] = weigh(*steps[i], predictions[i].value, 1);
+  for (size_t i = 0; i < count; ++i) merits[i] = weigh(*moves[i], predictions[i].value, 1);
 
   if (cost = std::min(cost, most_cost_); cost > kLookAheadCost && count > 1) {
     const float best = std::ranges::max(std::span(merits).first(count));
     std::vector<size_t> rivals;
     std::vector<Root> roots;
     for (size_t i = 0; i < count; ++i) {
-      if (merits[i] < best - kOutOfTheRunning || steps[i]->spare < kHopeless) continue;
+      if (merits[i] < best - kOutOfTheRunning || moves[i]->spare < kHopeless) continue;
       rivals.push_back(i);
       roots.push_back({positions[i]});
     }
     std::vector<SearchResult> results(roots.size() > 1 ? roots.size() : 0);
     if (!results.empty()) search_for(cost).search(roots, results);
     for (size_t i = 0; i < results.size(); ++i)
-      merits[rivals[i]] = weigh(*steps[rivals[i]], results[i].value, kTrustInSearch);
+      merits[rivals[i]] = weigh(*moves[rivals[i]], results[i].value, kTrustInSearch);
   }
   for (size_t i = 0; i < count; ++i)
-    steps[i]->priority = static_cast<int>(kPriorityPerMerit * merits[i]);
+    moves[i]->priority = static_cast<int>(kPriorityPerMerit * merits[i]);
 }
 
 }  // namespace kalaha

@@ -11,7 +11,7 @@
 
 namespace kalaha {
 
-/// A merit is in the units of a cost, and a `Step` holds it as a whole number.
+/// A merit is in the units of a cost, and a `OpenMove` holds it as a whole number.
 constexpr float kPriorityPerMerit = 1000;
 
 /// The logarithm of the chance that a claim with this spare holds.
@@ -29,7 +29,7 @@ class Scout {
 
   /// Sets the `spare`, `cost` and `priority` of the open moves of a claim that has this `cost`. The
   /// dearer the claim, the longer a search improves on the network's values first.
-  void rank(std::span<Step* const> steps, float cost);
+  void rank(std::span<OpenMove* const> moves, float cost);
 
   /// By how many stones the network expects the claim to hold, and the cost that follows from that.
   float spare_of(Claim claim) const;
@@ -42,7 +42,7 @@ class Scout {
  private:
   Position shown(Claim claim) const;
   float spare_from(Claim claim, float value) const;
-  float weigh(Step& step, float value, float trust) const;
+  float weigh(OpenMove& move, float value, float trust) const;
   Search& search_for(float cost);
 
   std::shared_ptr<const Network> network_;
