@@ -11,8 +11,10 @@
 namespace kalaha {
 namespace {
 
-/// Easier work is over before a guide is loaded: this is 26 stones on six pits.
-constexpr double kGuidedFrom = 2.5e9;
+/// In endgames the plain order is as fast as a guide. This is 33 stones on six pits.
+constexpr double kGuidedFrom = 2.5e10;
+/// A rehearsal pays for one long proof far sooner than for many short ones.
+constexpr uint64_t kDiscountOfOtherClaims = 8;
 
 uint64_t guide_bytes(const EndgameTable& table, uint64_t memory) {
   constexpr uint64_t kMost = uint64_t{512} << 20;
@@ -109,25 +111,28 @@ Solver::~Solver() = default;
 
 /// After a rehearsal the search starts afresh, and finds in the table all that it had finished.
 int Solver::test(Claim claim, const SolveOptions& options, const Report& report) {
+  Count effort = inherited_ + (nodes_ - inherited_) / kDiscountOfOtherClaims;
   while (true) {
-    if (const std::optional<int> bound = attempt(claim, options, report)) return *bound;
+    if (const std::optional<int> bound = attempt(claim, effort, options, report)) return *bound;
     ThreadPool alone(1);
-    guide_->rehearse(nodes_, claim, options.pool != nullptr ? *options.pool : alone,
+    guide_->rehearse(effort, claim, options.pool != nullptr ? *options.pool : alone,
                      [&] { report(true); });
   }
 }
 
 /// Nothing if it is this caller's turn to rehearse first.
-std::optional<int> Solver::attempt(Claim claim, const SolveOptions& options, const Report& report) {
+std::optional<int> Solver::attempt(Claim claim, Count& effort, const SolveOptions& options,
+                                   const Report& report) {
   constexpr int kBitsBetweenNotes = 16;
   struct TimeToRehearse {};
-  if (guide_ && guide_->take_rehearsal(nodes_)) return std::nullopt;
+  if (guide_ && guide_->take_rehearsal(effort)) return std::nullopt;
   const int threads = options.pool != nullptr ? options.pool->size() : 1;
   const auto team = threads > 1 ? std::make_unique<SearchTeam>() : nullptr;
   std::atomic<int> answer{0};
   const auto work = [&](int member, int /*worker*/) {
-    const Guide::ScoutOnLoan scout = guide_ ? guide_->lend_scout(nodes_) : nullptr;
+    const Guide::ScoutOnLoan scout = guide_ ? guide_->lend_scout() : nullptr;
     const auto count = [&](uint64_t nodes) {
+      effort += nodes;
       const uint64_t before = nodes_.fetch_add(nodes);
       if (guide_ && (before ^ (before + nodes)) >> kBitsBetweenNotes != 0) guide_->note(claim);
     };
@@ -135,7 +140,7 @@ std::optional<int> Solver::attempt(Claim claim, const SolveOptions& options, con
       count(nodes);
       if (member > 0) return;
       report(false);
-      if (guide_ && guide_->take_rehearsal(nodes_)) throw TimeToRehearse();
+      if (guide_ && guide_->take_rehearsal(effort)) throw TimeToRehearse();
     };
     NullWindowSearch search(*table_, known_, {team.get(), scout.get(), poll, options.keep});
     const auto finish = [&] {
@@ -161,7 +166,7 @@ std::optional<int> Solver::attempt(Claim claim, const SolveOptions& options, con
 int Solver::first_guess(Position position) {
   const int lead = position.store_lead();
   if (!guide_ || position.is_over() || table_->covers(position)) return lead;
-  return lead + int(std::floor(guide_->lend_scout(nodes_)->guess_lead(position).value_or(0)));
+  return lead + int(std::floor(guide_->lend_scout()->guess_lead(position).value_or(0)));
 }
 
 Bounds Solver::prove(Position position, int margin, const SolveOptions& options) {

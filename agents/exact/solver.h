@@ -76,22 +76,25 @@ class Solver {
   /// that does. Which move may depend on the guide and the threads. The game must not be over.
   Bounds prove(Position position, int margin, const SolveOptions& options = {});
 
-  /// These take up the work of an earlier solver for the same rules.
+  /// With these a new solver takes up the work of an earlier one for the same rules.
   void believe(const Fact& fact);
-  void count_nodes(uint64_t nodes) { nodes_ += nodes; }
+  void count_nodes(uint64_t nodes) { nodes_ = inherited_ = nodes; }
 
  private:
   class Question;
+  using Count = std::atomic<uint64_t>;
   using Report = std::function<void(bool is_rehearsing)>;
 
   int test(Claim claim, const SolveOptions& options, const Report& report);
-  std::optional<int> attempt(Claim claim, const SolveOptions& options, const Report& report);
+  std::optional<int> attempt(Claim claim, Count& effort, const SolveOptions& options,
+                             const Report& report);
   int first_guess(Position position);
 
   std::shared_ptr<const EndgameTable> table_;
   BoundsTable known_;
   std::unique_ptr<Guide> guide_;
-  std::atomic<uint64_t> nodes_{0};
+  Count nodes_{0};
+  uint64_t inherited_ = 0;  ///< Those of them that an earlier solver searched.
 };
 
 /// The table size at which building it and searching `stones_in_play` above it cost about the same,

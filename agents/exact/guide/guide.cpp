@@ -27,7 +27,7 @@ Guide::Guide(std::shared_ptr<const Network> network, const EndgameTable& table, 
              int threads)
     : network_(std::move(network)), table_(table), memory_(memory), threads_(threads) {}
 
-Guide::ScoutOnLoan Guide::lend_scout(uint64_t nodes) {
+Guide::ScoutOnLoan Guide::lend_scout() {
   const std::scoped_lock lock(mutex_);
   if (idle_.empty())
     idle_.push_back(
@@ -38,7 +38,7 @@ Guide::ScoutOnLoan Guide::lend_scout(uint64_t nodes) {
   });
   idle_.pop_back();
   // A forecast may be far too high, so the look-ahead grows only with the work that was needed.
-  scout->brief(lessons_.costs, std::log(float(stretch_due(nodes).second * 150 + 400'000)));
+  scout->brief(lessons_.costs, std::log(float(lessons_.positions * 150 + 400'000)));
   return scout;
 }
 

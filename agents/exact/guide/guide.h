@@ -10,7 +10,7 @@
 namespace kalaha {
 
 /// All threads share one. Its cost model starts as a rule of thumb, and gets a longer rehearsal
-/// each time that the solver's nodes have grown fourfold, so that easy work waits for none.
+/// each time that the solver's effort has grown fourfold, so that easy work waits for none.
 class Guide {
  public:
   /// What is worth keeping of it from one sitting to the next.
@@ -24,9 +24,9 @@ class Guide {
   Guide(std::shared_ptr<const Network> network, const EndgameTable& table, uint64_t memory,
         int threads);
 
-  /// In each of these, `nodes` is all that the solver has searched.
-  ScoutOnLoan lend_scout(uint64_t nodes);
-  /// True for one caller only, who must then call `rehearse`.
+  ScoutOnLoan lend_scout();
+  /// Whether an effort of so many `nodes` is worth one. If so, it is true for one caller only, who
+  /// must then call `rehearse`.
   bool take_rehearsal(uint64_t nodes);
   /// For `claim`, and those that were noted. `poll` is called often, and may throw.
   void rehearse(uint64_t nodes, Claim claim, ThreadPool& pool, const std::function<void()>& poll);
