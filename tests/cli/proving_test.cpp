@@ -1,4 +1,4 @@
-// `solve` for one bound, with a guide, and in sittings.
+// The solver for one bound, with a guide, and in sittings.
 #include <csignal>
 
 #include "tests/program.h"
@@ -48,6 +48,17 @@ TEST_F(Proving, AnyNetworkForTheRulesMayGuide) {
   expect_refusal(with(solve, {"missing"}), "missing");
   expect_refusal(with(solve, {"noise.safetensors", "--rules", "kalah"}), "another game");
   expect_refusal(with(solve, {"pretrained", "--pits", "4"}), "no pretrained model");
+}
+
+TEST_F(Proving, ASuiteKeepsToItsRangeAndIsTheSameWithAnyGuide) {
+  const Words suite = {"suite", "--positions", "12", "--min-stones", "17", "--max-stones"};
+  run(with(suite, {"19", "--out", "plain.tsv"}));
+  run(with(suite, {"19", "--out", "guided.tsv", "--guide", "pretrained"}));
+  EXPECT_EQ(contents(here / "plain.tsv"), contents(here / "guided.tsv"));
+  const Json phases =
+      run({"eval", "greedy", "--suite", "plain.tsv", "--json"}).json()["suite"]["phases"];
+  EXPECT_TRUE(phases.front()["fewest_stones"] == 17 && phases.back()["most_stones"] == 19);
+  expect_refusal(with(suite, {"16", "--out", "none.tsv"}), "--min-stones 17 is above");
 }
 
 TEST_F(Proving, ATimeLimitOrASignalGivesTheBoundsSoFar) {

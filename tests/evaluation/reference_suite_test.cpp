@@ -1,5 +1,6 @@
 #include "evaluation/reference_suite.h"
 
+#include "evaluation/suite_generator.h"
 #include "support/formats/checksum.h"
 #include "support/text.h"
 #include "tests/helpers.h"
@@ -23,13 +24,30 @@ class Reference : public testing::Test {
 };
 
 TEST_F(Reference, TheShippedOnesAreWholeAndOnlyForTheirOwnGame) {
-  for (const char* rules : {"kalaha", "kalah"}) {
-    const Suite suite = shipped_suite(game_of(rules));
-    EXPECT_EQ(suite.size(), 6000U);
-    EXPECT_EQ(text(game_of(rules)), format_suite(game_of(rules), suite, ""));
-    EXPECT_FALSE(worked);
+  for (const char* rules : {"kalaha"}) {
+    for (const int stones : {4, 5, 6}) {
+      const Game game = game_of(rules, 6, stones);
+      const Suite suite = shipped_suite(game);
+      EXPECT_EQ(suite.size(), 6000U);
+      EXPECT_EQ(text(game), format_suite(game, suite, ""));
+      EXPECT_FALSE(worked);
+    }
     EXPECT_TRUE(shipped_suite(game_of(rules, 5, 4)).empty() &&
-                shipped_suite(game_of(rules, 6, 5)).empty());
+                shipped_suite(game_of(rules, 6, 7)).empty());
+  }
+}
+
+// A guided solver made them.
+TEST_F(Reference, TheEndgamesOfTheLargerGamesHaveTheValuesOfAnUnguidedSolver) {
+  ThreadPool pool(2);
+  for (const char* rules : {"kalaha"}) {
+    const auto solver = make_solver(game_of(rules).rules, 24, {&pool, 1 << 26, 13, {}});
+    for (const int stones : {5, 6}) {
+      for (const SolvedPosition& row : tenth_of_reference(game_of(rules, 6, stones))) {
+        if (row.position.stones_in_play() > 22) continue;
+        EXPECT_EQ(solve_every_move(*solver, row.position).values, row.values);
+      }
+    }
   }
 }
 

@@ -64,7 +64,7 @@ if [[ -n $tools ]]; then
 else
   say "SKIPPED: clang-format, whose versions break lines differently; the conda route has the pinned one"
 fi
-tool shellcheck -x run .ci/run docs/example-bot.sh models/pretrained/*.sh tests/tools/*.sh
+tool shellcheck -x run .ci/run docs/example-bot.sh models/pretrained/*.sh evaluation/reference/*.sh tests/tools/*.sh
 (cd web && npm run --silent check)
 
 # These keep one core busy, and so run beside the next steps.

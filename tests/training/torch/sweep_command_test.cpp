@@ -1,8 +1,10 @@
 #include <csignal>
 
+#include "support/formats/checksum.h"
 #include "support/stopwatch.h"
 #include "support/text.h"
 #include "tests/program.h"
+#include "training/reporting/judgement.h"
 
 namespace kalaha {
 namespace {
@@ -123,6 +125,28 @@ TEST_F(Sweep, ARunThatDivergesOrFailsIsARowThatSaysSoAndOnlyAFailureIsTriedAgain
   result = run(words);
   EXPECT_EQ(result.json()["rows"], rows);
   EXPECT_FALSE(contains(result.err, "seed 1"));
+}
+
+TEST_F(Sweep, OneThatBeganOnTheSeededSuiteOfAGameEndsOnIt) {
+  const Words words = sweep("s", {"--pits", "6", "--stones", "5", "--set", "stop.games=300",
+                                  "evaluation.suite=none", "evaluation.simulations=0"});
+  const Json runs = run(words).json()["rows"][0]["runs"];
+  const auto result_file = [&](int seed) { return runs[seed].get<std::string>() + "/result.json"; };
+  const auto result = [&](int seed) { return Json::parse(contents(here / result_file(seed))); };
+  EXPECT_EQ(result(1)["suite_positions"], 6000);
+
+  const Game game = game_of("kalaha", 6, 5);
+  const std::string seeded = format_suite(game, tenth_of_reference(game), "The reference suite.");
+  make_folders(here / "cache/suites");
+  here.write("cache/suites/kalaha-6-5.tsv",
+             fmt::format("{}# crc32c {:08x}\n", seeded, crc32c(seeded)));
+  Json earlier = result(0);
+  earlier.update({{"suite_positions", 600}, {"suite_checksum", mark_of(seeded).checksum}});
+  here.write(result_file(0), earlier.dump());
+  remove(here / result_file(1));
+  run(words).json();
+  EXPECT_EQ(result(1)["suite_checksum"], earlier["suite_checksum"]);
+  EXPECT_EQ(result(0), earlier);
 }
 
 TEST_F(Sweep, OneBadRowStopsItBeforeAnythingIsWritten) {
