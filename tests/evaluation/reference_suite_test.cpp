@@ -24,7 +24,7 @@ class Reference : public testing::Test {
 };
 
 TEST_F(Reference, TheShippedOnesAreWholeAndOnlyForTheirOwnGame) {
-  for (const char* rules : {"kalaha"}) {
+  for (const char* rules : {"kalaha", "kalah"}) {
     for (const int stones : {4, 5, 6}) {
       const Game game = game_of(rules, 6, stones);
       const Suite suite = shipped_suite(game);
@@ -40,7 +40,7 @@ TEST_F(Reference, TheShippedOnesAreWholeAndOnlyForTheirOwnGame) {
 // A guided solver made them.
 TEST_F(Reference, TheEndgamesOfTheLargerGamesHaveTheValuesOfAnUnguidedSolver) {
   ThreadPool pool(2);
-  for (const char* rules : {"kalaha"}) {
+  for (const char* rules : {"kalaha", "kalah"}) {
     const auto solver = make_solver(game_of(rules).rules, 24, {&pool, 1 << 26, 13, {}});
     for (const int stones : {5, 6}) {
       for (const SolvedPosition& row : tenth_of_reference(game_of(rules, 6, stones))) {
