@@ -5,17 +5,16 @@
 namespace kalaha {
 
 GuideChoice::GuideChoice(const std::string& name) : is_none_(lower(name) == "none") {
-  if (!is_none_) *this = GuideChoice(parse_model_name(name));
+  if (is_none_) return;
+  const AgentSpec network = parse_model_name(name);
+  *this = GuideChoice(network, carriers_of({network}));
 }
 
-GuideChoice::GuideChoice(AgentSpec network) {
+GuideChoice::GuideChoice(AgentSpec network, std::vector<GameCarrier> carriers)
+    : carriers_(std::move(carriers)) {
   if (!is_network(network)) throw InputError("{} is not a network", quote(network.label));
   network.size = network.size.value_or(ModelSize::kSmall);
   network_ = std::move(network);
-}
-
-std::vector<GameCarrier> GuideChoice::carriers() const {
-  return network_ ? carriers_of({*network_}) : std::vector<GameCarrier>();
 }
 
 GuideSource GuideChoice::source() const {

@@ -12,15 +12,17 @@ class GuideChoice {
   GuideChoice() = default;
   /// Throws InputError.
   explicit GuideChoice(const std::string& name);
-  explicit GuideChoice(AgentSpec network);
+  /// `carriers` say which game it is for.
+  GuideChoice(AgentSpec network, std::vector<GameCarrier> carriers);
 
-  std::vector<GameCarrier> carriers() const;
+  const std::vector<GameCarrier>& carriers() const { return carriers_; }
   /// It throws NoPretrainedModel if that is named, and none ships for the rules.
   GuideSource source() const;
 
  private:
   bool is_none_ = false;
   std::optional<AgentSpec> network_;
+  std::vector<GameCarrier> carriers_;
 };
 
 }  // namespace kalaha

@@ -166,7 +166,7 @@ void bind_measures(nb::module_& module) {
                     return in_context("guide", [&] { return GuideChoice(name); });
                   })
       .def_static("of", [](const Entrant& agent) {
-        return in_context("guide", [&] { return GuideChoice(agent.spec); });
+        return in_context("guide", [&] { return GuideChoice(agent.spec, agent.carriers()); });
       });
   nb::class_<SolverChoice>(module, "SolverChoice")
       .def(nb::init<std::optional<std::string>, GuideChoice>(), nb::arg("table").none(),

@@ -66,9 +66,7 @@ bool read_state(const std::string& bytes) {
   };
   const bool as_it_is = read_and_check([&] { return unpack_state(bytes, model); }, check);
   return read_and_check(
-             [&] {
-               return unpack_state(resealed(bytes, {"kalaha-checkpoint", 1}), model);
-             },
+             [&] { return unpack_state(resealed(bytes, {"kalaha-checkpoint", 1}), model); },
              check) ||
          as_it_is;
 }

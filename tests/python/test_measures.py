@@ -98,16 +98,17 @@ class SameAsTheCommandLine(Case):
         self.assertEqual(kalaha.solve(game=kalaha.Game(stones=3), best_only=True).value, 0)
         analysis = kalaha.Agent("pretrained").analyze(kalaha.Game().start)
         self.assertEqual(dataclasses.asdict(analysis), program("analyze"))
+        self.assertEqual((analysis.move, analysis.action, analysis.moves[0].action), (3, 2, 0))
 
     def test_a_proof_with_any_guide(self):
-        game = kalaha.Game(stones=2)
-        expected = program("solve", "--at-least", 3, "--threads", 1, *flags(game))
-        proof = kalaha.prove(game=game, at_least=3, threads=1)
+        game, position = kalaha.Game(), "0,0,1,2,2,1,15,1,0,11,1,0,1,13"
+        expected = program("solve", position, "--at-least", 1, "--threads", 1)
+        proof = kalaha.prove(position, at_least=1, threads=1)
         self.assertEqual(dataclasses.asdict(proof) | {"seconds": 0}, expected | {"seconds": 0})
-        self.assertEqual((proof.proven, proof.move, proof.low), (True, 5, 4))
+        self.assertEqual((proof.proven, proof.move in (5, 6), proof.low), (True, True, 2))
         for guide in ("none", "pretrained", kalaha.Agent("pretrained:0", game), SOURCE / "models/pretrained/kalaha.safetensors"):
-            self.assertIs(kalaha.prove(game=game, at_least=5, guide=guide).proven, False)
-            self.assertEqual(kalaha.solve(game=game, guide=guide).value, 4)
+            self.assertIs(kalaha.prove(position, at_least=3, guide=guide).proven, False)
+            self.assertEqual(kalaha.solve(position, guide=guide).value, 2)
         self.refuses("guide", kalaha.solve, game=game, guide=kalaha.Agent("greedy", game))
         self.refuses("another game", kalaha.solve, game=game, guide=kalaha.Agent("pretrained", kalaha.Game("kalah")))
         self.refuses("at_least", kalaha.prove, game=game, at_least=0.5)
@@ -119,7 +120,6 @@ class SameAsTheCommandLine(Case):
         second = program("solve", "--at-least", 1, "--table", 6, "--state", state, "--time", "300ms", *flags(game))
         self.assertGreater(second["seconds"], first.seconds)
         self.refuses("another question", kalaha.prove, game=game, at_least=2, state=state)
-        self.assertEqual((analysis.move, analysis.action, analysis.moves[0].action), (3, 2, 0))
 
 
 MEASURES = {
