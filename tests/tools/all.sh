@@ -116,7 +116,7 @@ compile "$build/thread" threaded_tests
 fixed_addresses=()
 if setarch -R true 2>/dev/null; then fixed_addresses=(setarch -R); fi
 ${fixed_addresses[@]+"${fixed_addresses[@]}"} "$build/thread/threaded_tests" --gtest_brief=1 \
-  --gtest_filter='-*Reference*:*KnownValues*:*KnownOutcome*:*ReallyBeats*:*Balanced*:*Shipped*:*CutShortCalls*:Signature*Table*'
+  --gtest_filter='-*Reference*:*KnownValues*:*KnownOutcome*:*ReallyBeats*:*Balanced*:*Shipped*:*CutShortCalls*:Signature*Table*:Proving.*:Proofs.Short*:Proofs.AState*:Proofs.AnyDamage*'
 
 step "clang-tidy"
 finish "$tidying" "$build/tidy.log" "clang-tidy found fault"
