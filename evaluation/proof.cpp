@@ -44,6 +44,7 @@ class Sitting {
       throw;
     }
     proof_.is_finished = true;
+    proof_.under_way.reset();
     take_stock(solver, true);
   }
 
@@ -77,16 +78,12 @@ class Sitting {
 
   void watch(Solver& solver, const SolveProgress& progress) {
     if (progress.pit == kNoMove) narrow(progress.low, progress.high);
+    if (progress.pit != kNoMove && !request_.at_least) proof_.under_way = progress;
     take_stock(solver, false);
-    const Headway& headway = proof_.headway;
-    const std::string move = progress.pit == kNoMove || request_.at_least
-                                 ? ""
-                                 : fmt::format("; pit {} is {}", progress.pit + 1,
-                                               describe_bounds({progress.low, progress.high}));
-    progress_(fmt::format("{} for {}: the value is {}{} ({} nodes)",
+    progress_(fmt::format("{} for {}: {} ({} nodes)",
                           progress.is_rehearsing ? "rehearsing" : "solving",
-                          format_duration(headway.seconds), describe_bounds(headway), move,
-                          abbreviate(double(headway.nodes))));
+                          format_duration(proof_.headway.seconds), proven_so_far(proof_),
+                          abbreviate(double(proof_.headway.nodes))));
   }
 
   const ProofRequest& request_;
@@ -122,9 +119,11 @@ Proof prove(const ProofRequest& request, GrowingSolver& solver, ThreadPool& pool
       [&] { return sitting.proof(); });
 }
 
-std::string describe_bounds(const Headway& headway) {
-  if (headway.low == headway.high) return fmt::format("{:+}", headway.low);
-  return fmt::format("between {:+} and {:+}", headway.low, headway.high);
+std::string proven_so_far(const Proof& proof) {
+  std::string words = describe_bounds(kNoMove, proof.headway.low, proof.headway.high);
+  if (const auto& move = proof.under_way)
+    words += "; " + describe_bounds(move->pit, move->low, move->high);
+  return words;
 }
 
 }  // namespace kalaha

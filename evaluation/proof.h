@@ -25,6 +25,8 @@ struct Proof {
   bool is_finished = false;
   /// If it is finished: the values, or else a move that reaches the margin, if there is one.
   Analysis analysis;
+  /// If the values are not finished: the bounds on the move that was being solved, if any.
+  std::optional<SolveProgress> under_way = std::nullopt;
 };
 
 /// Reads `ProofRequest::at_least`.
@@ -38,7 +40,7 @@ std::optional<bool> verdict_of(const ProofRequest& request, const Proof& proof);
 Proof prove(const ProofRequest& request, GrowingSolver& solver, ThreadPool& pool,
             const Notify& progress);
 
-/// Such as "between -4 and +12".
-std::string describe_bounds(const Headway& headway);
+/// Such as "the value is +8; pit 3 is between -4 and +8".
+std::string proven_so_far(const Proof& proof);
 
 }  // namespace kalaha

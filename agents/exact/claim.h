@@ -12,8 +12,13 @@ struct Claim {
   int target;
 };
 
+/// Leads go in steps of two. This is the least from `at_least` up that is in step with `possible`.
+inline int next_possible(int at_least, int possible) {
+  return at_least + ((at_least + possible) & 1);
+}
+
 inline Claim claim_of(Position position, int at_least) {
-  return {position, at_least + ((at_least + position.stones_in_play()) & 1)};
+  return {position, next_possible(at_least, position.stones_in_play())};
 }
 
 /// A move reaches `target` if this holds after an extra turn, or fails when the turn has passed.

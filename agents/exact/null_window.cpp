@@ -16,7 +16,7 @@ constexpr uint64_t kNodesBetweenPauses = 1024;
 constexpr uint64_t kPausesBetweenPolls = 64;
 constexpr uint64_t kNodesWorthKeeping = 16'384;
 
-uint64_t mark_of(const OpenMove& move) { return move.claim.position.without_stores().hash(); }
+uint64_t mark_of(const OpenMove& move) { return quick_hash(move.claim.position.without_stores()); }
 
 }  // namespace
 
@@ -42,7 +42,7 @@ std::optional<int> NullWindowSearch::test(Claim claim) {
   const bool is_large = company_.scout != nullptr
                             ? node.cost > kSharedCost
                             : node.stones > table_.stones() + kSharedAboveTable;
-  return is_large ? &company_.team->busy[mark_of(node) % company_.team->busy.size()] : nullptr;
+  return is_large ? &company_.team->busy[mark_of(node) >> (64 - SearchTeam::kBits)] : nullptr;
 }
 
 [[gnu::always_inline]] inline int NullWindowSearch::search_marked(const Node& node) {

@@ -16,8 +16,9 @@ class Scout;
 /// What the threads that work on one claim share besides the tables. Each searches the whole tree,
 /// but puts off positions that another is inside (ABDADA: Weill, 1996).
 struct SearchTeam {
+  static constexpr int kBits = 12;
   std::atomic<bool> done{false};
-  std::array<std::atomic<uint64_t>, 4096> busy{};  ///< Hashes of positions.
+  std::array<std::atomic<uint64_t>, 1 << kBits> busy{};  ///< Hashes of positions.
 };
 
 /// Alpha-beta with a window of zero width, down to the endgame table. One for each thread.

@@ -65,9 +65,10 @@ class Solver::Question {
 
   bool is_at_least(int margin) {
     if (low_ >= margin || high_ < margin) return low_ >= margin;
+    const Claim claim = claim_after(outcome_, next_possible(margin, low_));
     const int bound =
-        back_up(outcome_, solver_.test(claim_for(margin), options_,
-                                       [&](bool is_rehearsing) { report(is_rehearsing); }));
+        back_up(outcome_,
+                solver_.test(claim, options_, [&](bool is_rehearsing) { report(is_rehearsing); }));
     (bound >= margin ? low_ : high_) = bound;
     report(false);
     return bound >= margin;
@@ -82,10 +83,6 @@ class Solver::Question {
   }
 
  private:
-  Claim claim_for(int margin) const {
-    return claim_after(outcome_, margin + ((margin + low_) & 1));
-  }
-
   void report(bool is_rehearsing) const {
     if (options_.watch) options_.watch({pit_, low_, high_, solver_.nodes_, is_rehearsing});
   }
@@ -184,7 +181,7 @@ Bounds Solver::prove(Position position, int margin, const SolveOptions& options)
   const Moves moves = legal_moves(position);
   bounds.move = moves.contains(found) && reaches(found) ? found : kNoMove;
   for (const int pit : moves) {
-    if (bounds.move == kNoMove && reaches(pit)) bounds.move = pit;
+    if (bounds.move == kNoMove && pit != found && reaches(pit)) bounds.move = pit;
   }
   return bounds;
 }
@@ -291,11 +288,15 @@ Solver& GrowingSolver::ready_for(Position position) {
   return *solver_;
 }
 
+std::string describe_bounds(int pit, int low, int high) {
+  const std::string subject = pit == kNoMove ? "the value" : fmt::format("pit {}", pit + 1);
+  if (low == high) return fmt::format("{} is {:+}", subject, low);
+  return fmt::format("{} is between {:+} and {:+}", subject, low, high);
+}
+
 std::string to_string(const SolveProgress& progress) {
-  return fmt::format(
-      "{} is between {:+} and {:+} ({} nodes)",
-      progress.pit == kNoMove ? "the value" : fmt::format("pit {}", progress.pit + 1), progress.low,
-      progress.high, abbreviate(double(progress.nodes)));
+  return fmt::format("{} ({} nodes)", describe_bounds(progress.pit, progress.low, progress.high),
+                     abbreviate(double(progress.nodes)));
 }
 
 Analysis analysis_of(const Solution& solution) {

@@ -50,7 +50,9 @@ struct SolveOptions {
   std::function<void(const Fact&)> keep = nullptr;
 };
 
-/// Such as "pit 3 is between -4 and +12 (1.2M nodes)".
+/// Such as "pit 3 is between -4 and +12", or for kNoMove "the value is +8".
+std::string describe_bounds(int pit, int low, int high);
+/// That, with the nodes.
 std::string to_string(const SolveProgress& progress);
 
 /// Any number of threads may solve positions with one solver at the same time.

@@ -27,8 +27,7 @@ std::string verdict_in_words(const ProofRequest& request, const Proof& proof) {
 void print_proof(const Invocation& call, const Rules& rules, const ProofRequest& request,
                  const Proof& proof) {
   const bool has_values = proof.is_finished && !request.at_least;
-  const std::string so_far =
-      fmt::format("the value is {} ({})", describe_bounds(proof.headway), cost_of(proof.headway));
+  const std::string so_far = fmt::format("{} ({})", proven_so_far(proof), cost_of(proof.headway));
   if (call.was_stopped() && !request.at_least) {
     note("Proven so far: " + so_far);
   } else if (call.json) {

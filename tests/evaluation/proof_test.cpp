@@ -68,6 +68,18 @@ TEST_F(Proofs, AValueThatTookSeveralSittingsIsThatOfOne) {
             (decltype(Analysis::move_values){-10, -14, -10, 0, 0, 0, std::nullopt}));
 }
 
+TEST_F(Proofs, AStopAmongTheMovesKeepsTheBoundsOfTheOneUnderWay) {
+  request = {start_position(game_of("kalaha", 6, 2))};
+  std::string words;
+  for (int reports = 1; !contains(words, "pit 1 is between"); ++reports) {
+    const Proof proof = sitting(reports);
+    ASSERT_FALSE(proof.is_finished);
+    words = proven_so_far(proof);
+  }
+  EXPECT_TRUE(words.starts_with("the value is +4; pit 1 is between -")) << words;
+  EXPECT_EQ(proven_so_far(sitting()), "the value is +4");
+}
+
 TEST_F(Proofs, AStateOfAnotherQuestionIsRefusedAndLeftAlone) {
   sitting(2);
   const std::string before = stored();

@@ -81,9 +81,9 @@ class Sitting {
     const Suite reference = reference_suite(game, worker_.resources);
     const SuiteMark mark = mark_of(format_suite(game, reference, ""));
     const bool began_on_another = std::ranges::any_of(jobs_, [&](const Job& job) {
+      if (plan_.rows[job.row].config.game != game) return false;
       const std::optional<Judgement> judgement = read_judgement(job.path);
-      return plan_.rows[job.row].config.game == game && judgement && judgement->figures &&
-             judgement->suite != mark;
+      return judgement && judgement->figures && judgement->suite != mark;
     });
     return began_on_another ? seeded_suite(game, worker_.resources) : reference;
   }

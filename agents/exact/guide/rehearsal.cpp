@@ -28,8 +28,11 @@ struct Fork {
   float forecast = 0;
 };
 
-}  // namespace
-
+/// Follows one line from `claim` until it is settled, and adds a sample for each position on it.
+///
+/// A claim costs one node, and each move's cost times the chance that the moves before it fail.
+/// Forecasts stand for the moves that are not followed, and the one that is gets a mix of its
+/// forecast and of what the line showed: TD(λ), as in training, with nodes in place of stones.
 void walk_proof(const EndgameTable& table, Scout& scout, Claim claim, Random& random,
                 std::vector<CostSample>& samples) {
   std::vector<Fork> forks;
@@ -68,6 +71,8 @@ void walk_proof(const EndgameTable& table, Scout& scout, Claim claim, Random& ra
     sample->cost = cost;
   }
 }
+
+}  // namespace
 
 void rehearse(const Rehearsal& plan, std::shared_ptr<const CostModel> model, uint64_t done,
               ThreadPool& pool,

@@ -8,14 +8,6 @@
 
 namespace kalaha {
 
-/// Follows one line from `claim` until it is settled, and adds a sample for each position on it.
-///
-/// A claim costs one node, and each move's cost times the chance that the moves before it fail.
-/// Forecasts stand for the moves that are not followed, and the one that is gets a mix of its
-/// forecast and of what the line showed: TD(λ), as in training, with nodes in place of stones.
-void walk_proof(const EndgameTable& table, Scout& scout, Claim claim, Random& random,
-                std::vector<CostSample>& samples);
-
 struct Rehearsal {
   std::shared_ptr<const Network> network;
   const EndgameTable& table;

@@ -11,7 +11,7 @@
 
 namespace kalaha {
 
-/// A merit is in the units of a cost, and a `OpenMove` holds it as a whole number.
+/// A merit is in the units of a cost, and an `OpenMove` holds it as a whole number.
 constexpr float kPriorityPerMerit = 1000;
 
 /// The logarithm of the chance that a claim with this spare holds.
