@@ -61,6 +61,7 @@ class Expansion {
   [[gnu::always_inline]] Expansion(const EndgameTable& table, const Memory& memory, Claim claim)
       : target_(claim.target) {
     const Rules& rules = table.rules();
+    std::array<Outcome, kMaxPits> outcomes;
     int count = 0;
     for (const int pit : legal_moves(claim.position)) {
       const Outcome outcome = play(rules, claim.position, pit);
@@ -69,13 +70,10 @@ class Expansion {
         if (holds()) return;
         continue;
       }
+      outcomes[count] = outcome;
       Child& child = children_[count++];
-      child.claim = claim_after(outcome, target_);
       child.stones = left;
-      child.gain = outcome.gain;
-      child.next = outcome.next;
       child.pit = pit;
-      child.priority = priority_of(rules, outcome, pit);
       if (left <= table.stones()) {
         child.number = table.index().of(outcome.after);
         table.prefetch(child.number);
@@ -83,6 +81,13 @@ class Expansion {
         child.key = memory.key(outcome.after, left);
         memory.prefetch(child.key);
       }
+    }
+    for (int i = 0; i < count; ++i) {  // This fills the wait for the entries.
+      Child& child = children_[i];
+      child.claim = claim_after(outcomes[i], target_);
+      child.gain = outcomes[i].gain;
+      child.next = outcomes[i].next;
+      child.priority = priority_of(rules, outcomes[i], child.pit);
     }
     for (int i = 0; i < count && !holds(); ++i) {
       Child& child = children_[i];

@@ -16,7 +16,9 @@ constexpr uint64_t kNodesBetweenPauses = 1024;
 constexpr uint64_t kPausesBetweenPolls = 64;
 constexpr uint64_t kNodesWorthKeeping = 16'384;
 
-uint64_t mark_of(const OpenMove& move) { return quick_hash(move.claim.position.without_stores()); }
+uint64_t mark_of(const OpenMove& move) {
+  return scramble(quick_hash(move.claim.position.without_stores()));
+}
 
 }  // namespace
 

@@ -11,8 +11,8 @@
 namespace kalaha {
 namespace {
 
-/// In endgames the plain order is as fast as a guide. This is 33 stones on six pits.
-constexpr double kGuidedFrom = 2.5e10;
+/// In smaller games the plain order is as fast as a guide. This is 38 stones on six pits.
+constexpr double kGuidedFrom = 1e11;
 /// A rehearsal pays for one long proof far sooner than for many short ones.
 constexpr uint64_t kDiscountOfOtherClaims = 8;
 
@@ -29,9 +29,9 @@ uint64_t transposition_bytes(const EndgameTable& table, uint64_t memory, int har
   // A table larger than the search can fill only costs page faults and cache misses.
   const double positions = count_positions(table.rules().pits(), hardest);
   const double small = std::min(8 * positions, 32.0 * (1 << 20));
-  const double useful = std::max(small, std::pow(positions, 0.9) / 250);
   // A guided search keeps only its larger subtrees here.
-  return static_cast<uint64_t>(std::max(kLeast, std::min(spare, useful / (is_guided ? 16 : 1))));
+  const double useful = std::max(small, std::pow(positions, 0.9) / (is_guided ? 4000 : 250));
+  return static_cast<uint64_t>(std::max(kLeast, std::min(spare, useful)));
 }
 
 std::shared_ptr<const Network> guide_for(const Rules& rules, int hardest,
@@ -260,7 +260,7 @@ bool has_long_lines(const Rules& rules) {
 }
 
 void warn_if_out_of_reach(const Rules& rules, int stones_in_play, const Notify& warn) {
-  // 48 stones on six pits take seconds, and 60 take many minutes and gigabytes.
+  // 48 stones on six pits take seconds, and 60 take minutes and gigabytes for the table alone.
   const double positions = has_long_lines(rules) ? 1e11 : 2e12;
   if (count_positions(rules.pits(), stones_in_play) <= positions) return;
   warn(fmt::format(
