@@ -13,8 +13,16 @@ namespace {
 
 /// In smaller games the plain order is as fast as a guide. This is 38 stones on six pits.
 constexpr double kGuidedFrom = 1e11;
-/// A rehearsal pays for one long proof far sooner than for many short ones.
-constexpr uint64_t kDiscountOfOtherClaims = 8;
+/// On six pits, 48 stones take seconds, and 60 take minutes for the table alone.
+constexpr double kSolvedInSeconds = 2e12;
+/// A rehearsal pays for one long proof far sooner than for many short ones, or in a small game.
+constexpr uint64_t kDiscount = 8;
+
+/// The nodes that count towards a rehearsal for this claim.
+uint64_t weighed(uint64_t effort, const Rules& rules, Claim claim) {
+  const double positions = count_positions(rules.pits(), claim.position.stones_in_play());
+  return positions > kSolvedInSeconds ? effort : effort / kDiscount;
+}
 
 uint64_t guide_bytes(const EndgameTable& table, uint64_t memory) {
   constexpr uint64_t kMost = uint64_t{512} << 20;
@@ -108,12 +116,12 @@ Solver::~Solver() = default;
 
 /// After a rehearsal the search starts afresh, and finds in the table all that it had finished.
 int Solver::test(Claim claim, const SolveOptions& options, const Report& report) {
-  Count effort = inherited_ + (nodes_ - inherited_) / kDiscountOfOtherClaims;
+  Count effort = inherited_ + (nodes_ - inherited_) / kDiscount;
   while (true) {
     if (const std::optional<int> bound = attempt(claim, effort, options, report)) return *bound;
     ThreadPool alone(1);
-    guide_->rehearse(effort, claim, options.pool != nullptr ? *options.pool : alone,
-                     [&] { report(true); });
+    guide_->rehearse(weighed(effort, rules(), claim), claim,
+                     options.pool != nullptr ? *options.pool : alone, [&] { report(true); });
   }
 }
 
@@ -122,7 +130,10 @@ std::optional<int> Solver::attempt(Claim claim, Count& effort, const SolveOption
                                    const Report& report) {
   constexpr int kBitsBetweenNotes = 16;
   struct TimeToRehearse {};
-  if (guide_ && guide_->take_rehearsal(effort)) return std::nullopt;
+  const auto takes_rehearsal = [&] {
+    return guide_ && guide_->take_rehearsal(weighed(effort, rules(), claim));
+  };
+  if (takes_rehearsal()) return std::nullopt;
   const int threads = options.pool != nullptr ? options.pool->size() : 1;
   const auto team = threads > 1 ? std::make_unique<SearchTeam>() : nullptr;
   std::atomic<int> answer{0};
@@ -137,7 +148,7 @@ std::optional<int> Solver::attempt(Claim claim, Count& effort, const SolveOption
       count(nodes);
       if (member > 0) return;
       report(false);
-      if (guide_ && guide_->take_rehearsal(effort)) throw TimeToRehearse();
+      if (takes_rehearsal()) throw TimeToRehearse();
     };
     NullWindowSearch search(*table_, known_, {team.get(), scout.get(), poll, options.keep});
     const auto finish = [&] {
@@ -260,8 +271,7 @@ bool has_long_lines(const Rules& rules) {
 }
 
 void warn_if_out_of_reach(const Rules& rules, int stones_in_play, const Notify& warn) {
-  // 48 stones on six pits take seconds, and 60 take minutes and gigabytes for the table alone.
-  const double positions = has_long_lines(rules) ? 1e11 : 2e12;
+  const double positions = has_long_lines(rules) ? 1e11 : kSolvedInSeconds;
   if (count_positions(rules.pits(), stones_in_play) <= positions) return;
   warn(fmt::format(
       "exact play with {} stones in play may be out of reach: it can take hours, or never end. On "

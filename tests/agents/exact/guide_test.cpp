@@ -108,7 +108,7 @@ TEST(Guides, ARehearsalInTheMiddleOfOthersWorkChangesNoValue) {
                 [](const SolvedPosition& row) { return row.position.stones_in_play() != 21; });
   ThreadPool pool(2);
   Solver solver(table_of(game, 10), kRoom, 21, guide_by(game, random_value), pool.size());
-  solver.count_nodes(7'990'000);
+  solver.count_nodes(63'990'000);
   // Most of the first one is taken as done.
   solver.guide()->restore({.positions = 570'000});
   pool.run(int(suite.size()), [&](int i, int /*worker*/) {
