@@ -9,6 +9,10 @@
 namespace kalaha {
 namespace {
 
+std::shared_ptr<const Network> shipped_guide(const Rules& rules) {
+  return integer_network(*shipped_model(rules, ModelSize::kSmall));
+}
+
 /// Danish Kalaha with three stones is a draw.
 class Proofs : public testing::Test {
  public:
@@ -33,7 +37,7 @@ class Proofs : public testing::Test {
   Scratch here;
   ThreadPool pool{1};  ///< So that each sitting ends at the same node every time.
   Game game = game_of("kalaha", 6, 3);
-  SolverResources resources = {&pool, uint64_t{64} << 20, 10, {here / "cache"}};
+  SolverResources resources = {&pool, uint64_t{64} << 20, 10, {here / "cache"}, shipped_guide};
   ProofRequest request = {start_position(game), 0, false, here / "state"};
 };
 
@@ -43,7 +47,7 @@ TEST_F(Proofs, ShortSittingsAddUpWhateverTheirTablesAndGuides) {
   for (Headway before = {-36, 36}; !proof.is_finished; before = proof.headway, ++sittings) {
     ASSERT_LT(sittings, 200);
     resources.table_stones = 10 + sittings % 2;
-    resources.guide = nullptr;
+    resources.guide = shipped_guide;
     if (sittings % 3 == 2) resources.guide = [](const Rules& /*rules*/) { return nullptr; };
     proof = sitting(1);
     EXPECT_GE(proof.headway.nodes, before.nodes);

@@ -101,6 +101,16 @@ TEST(Guides, TheShippedOneProvesAWinInAFractionOfTheNodes) {
   EXPECT_THROW(plain.prove(start_position(game), 8, {.watch = give_up}), Interrupted);
 }
 
+TEST(Guides, ByDefaultOnlyLargeGamesWithAShippedModelHaveOne) {
+  ThreadPool pool(1);
+  const auto has_guide = [&](const char* rules, int stones) {
+    return make_solver(game_of(rules).rules, stones, {&pool, kRoom, 4, {}})->guide() != nullptr;
+  };
+  EXPECT_TRUE(has_guide("kalaha", 38) && has_guide("kalah", 72));
+  EXPECT_FALSE(has_guide("kalaha", 37));
+  EXPECT_FALSE(has_guide("capture=none", 48));
+}
+
 TEST(Guides, ARehearsalInTheMiddleOfOthersWorkChangesNoValue) {
   const Game game = game_of("kalah");
   Suite suite = tenth_of_reference(game);
