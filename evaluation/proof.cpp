@@ -80,10 +80,10 @@ class Sitting {
     if (progress.pit == kNoMove) narrow(progress.low, progress.high);
     if (progress.pit != kNoMove && !request_.at_least) proof_.under_way = progress;
     take_stock(solver, false);
-    progress_(fmt::format("{} for {}: {} ({} nodes)",
-                          progress.is_rehearsing ? "rehearsing" : "solving",
+    progress_(fmt::format("solving for {}: {} ({} nodes{})",
                           format_duration(proof_.headway.seconds), proven_so_far(proof_),
-                          abbreviate(double(proof_.headway.nodes))));
+                          abbreviate(double(proof_.headway.nodes)),
+                          progress.is_rehearsing ? ", rehearsing" : ""));
   }
 
   const ProofRequest& request_;
