@@ -105,6 +105,10 @@ Model noisy_model(const Game& game, const NetworkShape& shape) {
   return model;
 }
 
+std::shared_ptr<const Network> shipped_guide(const Rules& rules) {
+  return integer_network(*shipped_model(rules, ModelSize::kSmall));
+}
+
 Player player_named(const std::string& name, const Game& game) {
   ThreadPool pool(1);
   return PlayerFactory(game, {&pool, uint64_t{64} << 20, {}, {}}).prepare(parse_agent(name));

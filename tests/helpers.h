@@ -10,6 +10,7 @@
 #include "agents/agent.h"
 #include "evaluation/suite.h"
 #include "models/model.h"
+#include "models/network.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -49,6 +50,7 @@ Suite tenth_of_reference(const Game& game);
 int exhaustive_margin(const Rules& rules, Position position, int depth = 1000);
 /// With weights large enough that every layer matters.
 Model noisy_model(const Game& game, const NetworkShape& shape = {});
+std::shared_ptr<const Network> shipped_guide(const Rules& rules);
 Player player_named(const std::string& name, const Game& game = {});
 
 /// Runs `action` once with each instruction set that the vector code has for this processor.

@@ -16,6 +16,7 @@ constexpr uint64_t kNodesBetweenPauses = 1024;
 constexpr uint64_t kPausesBetweenPolls = 64;
 constexpr uint64_t kNodesWorthKeeping = 16'384;
 
+/// Half the scrambling of `Position::hash`, which shows on small boards.
 uint64_t mark_of(const OpenMove& move) {
   return scramble(quick_hash(move.claim.position.without_stores()));
 }

@@ -9,10 +9,6 @@
 namespace kalaha {
 namespace {
 
-std::shared_ptr<const Network> shipped_guide(const Rules& rules) {
-  return integer_network(*shipped_model(rules, ModelSize::kSmall));
-}
-
 /// Danish Kalaha with three stones is a draw.
 class Proofs : public testing::Test {
  public:

@@ -35,10 +35,6 @@ std::shared_ptr<const Network> guide_by(const Game& game, std::function<float(Po
 
 float random_value(Position position) { return float(position.hash() % 81) / 2 - 20; }
 
-std::shared_ptr<const Network> small_shipped(const Game& game) {
-  return integer_network(*shipped_model(game.rules, ModelSize::kSmall));
-}
-
 std::shared_ptr<const EndgameTable> table_of(const Game& game, int stones) {
   ThreadPool pool(2);
   return std::make_shared<EndgameTable>(game.rules, stones, pool, TableSource());
@@ -74,7 +70,7 @@ TEST(Guides, ReproduceTheReferenceSuitesWhetherGoodRandomOrContrary) {
   ThreadPool pool(2);
   for (const Game& game : {game_of("kalaha"), game_of("kalah")}) {
     const auto table = table_of(game, 9);
-    for (const auto& [guide, most] : {std::pair(small_shipped(game), 24),
+    for (const auto& [guide, most] : {std::pair(shipped_guide(game.rules), 24),
                                       {guide_by(game, random_value), kMost + 2},
                                       {contrary_to(game, table_of(game, kMost)), kMost}}) {
       Suite suite = tenth_of_reference(game);
@@ -92,7 +88,7 @@ TEST(Guides, ReproduceTheReferenceSuitesWhetherGoodRandomOrContrary) {
 TEST(Guides, TheShippedOneProvesAWinInAFractionOfTheNodes) {
   const Game game = game_of("kalaha");
   const auto table = table_of(game, 16);
-  Solver guided(table, kRoom, game.total_stones(), small_shipped(game));
+  Solver guided(table, kRoom, game.total_stones(), shipped_guide(game.rules));
   EXPECT_GE(guided.prove(start_position(game), 8).low, 8);
   const auto give_up = [&](const SolveProgress& progress) {
     if (progress.nodes > 3 * guided.nodes()) throw Interrupted();
@@ -180,7 +176,7 @@ class Rehearsing : public testing::Test {
   }
 
   Game game = game_of("kalah", 6, 3);
-  std::shared_ptr<const Network> network = small_shipped(game);
+  std::shared_ptr<const Network> network = shipped_guide(game.rules);
   std::shared_ptr<const EndgameTable> table = table_of(game, 8);
 };
 
