@@ -21,6 +21,7 @@ struct Turn {
   Random* random = nullptr;  ///< The game's own stream, so that no result depends on the batch.
   int move = kNoMove;
   std::string fault = {};  ///< Why there is no move. Only an outside program can fail.
+  bool is_broken = false;  ///< The fault is worse than a bad choice: it named no pit at all.
 };
 
 /// Values are final margins for the player to move. An agent leaves out what it has no view on.

@@ -135,6 +135,7 @@ std::vector<std::string_view> items_in(std::string_view text) {
 }
 
 void set_keys(AgentSpec& spec, std::string_view text) {
+  spec.key_text = text;
   const Names keys = keys_of(spec.kind);
   std::set<std::string>& given = spec.keys;
   for (const std::string_view item : items_in(text)) {
@@ -178,6 +179,7 @@ std::string find_program(AgentSpec& spec, const std::string& text, const SearchP
   }
   check_program(found->first);
   spec.path = std::filesystem::absolute(found->first);
+  spec.folder = std::filesystem::current_path();
   return found->second;
 }
 
@@ -240,6 +242,22 @@ AgentSpec model_agent(std::string_view bytes, const std::string& keys) {
   return spec;
 }
 
+PackedAgent pack(const AgentSpec& spec) {
+  if (spec.model) return {spec.key_text, serialize(*spec.model), spec.label, {}};
+  const bool is_program = spec.kind == AgentKind::kExec;
+  return {fmt::format("{}:{}{}", built_in_names().at(size_t(spec.kind)),
+                      is_program ? spec.path.string() + "," : "", spec.key_text),
+          std::nullopt, spec.label, spec.folder};
+}
+
+AgentSpec unpack(const PackedAgent& packed) {
+  AgentSpec spec =
+      packed.model ? model_agent(*packed.model, packed.text) : parse_agent(packed.text);
+  if (!packed.label.empty()) spec.label = packed.label;
+  if (!packed.folder.empty()) spec.folder = packed.folder;
+  return spec;
+}
+
 AgentSpec parse_model_name(const std::string& text, const SearchPath& folders) {
   const AgentKind kind = kind_of(text);
   if (kind == AgentKind::kPretrained) return parse_as(kind, text, folders);
@@ -257,10 +275,7 @@ bool builds_table(const AgentSpec& spec) {
 }
 
 static const Model& model_in_size(const AgentSpec& spec, const Game& game, ModelSize usual) {
-  const Model* model =
-      spec.model ? spec.model.get() : shipped_model(game.rules, spec.size.value_or(usual));
-  if (model == nullptr) throw NoPretrainedModel(game);
-  return *model;
+  return spec.model ? *spec.model : shipped_model_for(game, spec.size.value_or(usual));
 }
 
 const Model& model_of(const AgentSpec& spec, const Game& game) {
@@ -280,11 +295,12 @@ bool continues_agent(const std::string& agent, const std::string& item) {
 }
 
 AgentSpec default_agent(const Game& game) {
-  const Model* model = shipped_model(game.rules, ModelSize::kSmall);  // It loads fastest.
-  const std::vector<int> known =
-      model != nullptr ? known_stones(model->game, model->shape) : std::vector<int>();
-  const bool fits = std::find(known.begin(), known.end(), game.stones) != known.end();
-  return parse_agent(fits ? "pretrained" : "minimax:12");
+  try {
+    shipped_model_for(game, ModelSize::kSmall);  // It loads fastest.
+    return parse_agent("pretrained");
+  } catch (const NoPretrainedModel&) {
+    return parse_agent("minimax:12");
+  }
 }
 
 void make_labels_distinct(std::vector<AgentSpec>& specs) {

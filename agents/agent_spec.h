@@ -32,8 +32,10 @@ struct AgentSpec {
   std::string label;
   Path path;                           ///< Of the model or the program.
   std::vector<std::string> arguments;  ///< The program's.
+  Path folder;  ///< Where the program starts: the current one as it was named.
   std::shared_ptr<const Model> model;
   std::set<std::string> keys;  ///< Those that were given.
+  std::string key_text;        ///< With their values, as they were written.
   Budget budget;
   SearchSettings search;  ///< For a network. Its simulations come from `budget` or `level`.
   int level = 0;          ///< 0 for none.
@@ -59,12 +61,24 @@ std::vector<AgentSpec> parse_agents(const std::vector<std::string>& texts);
 /// A model that is in memory, as an agent. `keys` are what would follow the colon after its path.
 AgentSpec model_agent(std::string_view bytes, const std::string& keys);
 
+/// An agent as plain data, which means the same in any folder and whatever becomes of its model's
+/// file.
+struct PackedAgent {
+  std::string text;                  ///< Its name; with a model, only the keys.
+  std::optional<std::string> model;  ///< The bytes of its file.
+  std::string label = {};            ///< These two are left empty for the usual ones.
+  Path folder = {};
+};
+PackedAgent pack(const AgentSpec& spec);
+AgentSpec unpack(const PackedAgent& packed);
+
 /// For every command and key that takes a model: it is named as an agent is, and must be a network.
 AgentSpec parse_model_name(const std::string& text, const SearchPath& folders = {""});
 bool is_network(const AgentSpec& spec);
 /// Only such an agent has use for more than one thread while it is made ready.
 bool builds_table(const AgentSpec& spec);
-/// A network's model, which lives as long as `spec`. Only the pretrained one depends on `game`.
+/// A network's model, which lives as long as `spec`. Only the pretrained one depends on `game`, and
+/// it throws NoPretrainedModel for one that it has not learned.
 const Model& model_of(const AgentSpec& spec, const Game& game);
 /// The same for an agent that is to play. Against the clock and at a level, the small
 /// pretrained model does.

@@ -4,14 +4,15 @@
 #include "agents/baselines/external.h"
 #include "agents/exact/perfect.h"
 #include "agents/network_agent.h"
+#include "agents/per_process.h"
 
 namespace kalaha {
 namespace {
 
-CommandLine command_of(const AgentSpec& spec) {
+ExternalProgram program_of(const AgentSpec& spec) {
   CommandLine command = spec.arguments;
   command.insert(command.begin(), spec.path.string());
-  return command;
+  return {command, spec.folder, spec.budget.seconds};
 }
 
 Player random_player(std::string name, std::function<std::unique_ptr<Agent>()> make) {
@@ -21,13 +22,19 @@ Player random_player(std::string name, std::function<std::unique_ptr<Agent>()> m
 }  // namespace
 
 void PlayerFactory::check(const AgentSpec& spec) const {
-  if (spec.kind == AgentKind::kExec) external_player("", game_.rules, command_of(spec), 0);
+  if (spec.kind == AgentKind::kExec) external_player("", game_.rules, program_of(spec));
   if (spec.kind == AgentKind::kPretrained) model_to_play(spec, game_);
   check_table_fits(game_.rules, std::min(spec.table_stones, game_.total_stones()),
                    resources_.memory);
 }
 
 Player PlayerFactory::prepare(const AgentSpec& spec) {
+  Player player = prepare_at_its_level(spec);
+  if (purpose_ == Purpose::kPlaying) player.make = std::bind_front(make_per_process, player.make);
+  return player;
+}
+
+Player PlayerFactory::prepare_at_its_level(const AgentSpec& spec) {
   if (spec.level == 0) return prepare_unhandicapped(spec);
   const Level level = kLevels.at(spec.level - 1);
   AgentSpec levelled = spec;
@@ -60,7 +67,10 @@ Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec) {
     case AgentKind::kMcts:
       return random_player(spec.label, [=] { return make_mcts(rules, budget); });
     case AgentKind::kExec:
-      return external_player(spec.label, rules, command_of(spec), budget.seconds);
+      // In play a fault is an error by itself.
+      return external_player(
+          spec.label, rules, program_of(spec),
+          purpose_ == Purpose::kPlaying ? ignore_notice : resources_.source.warn);
     case AgentKind::kPerfect:
       if (!solver_) {
         warn_if_out_of_reach(rules, game_.total_stones(), resources_.source.warn);
@@ -76,23 +86,26 @@ Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec) {
 
 Player PlayerFactory::prepare_network(const AgentSpec& spec) {
   const Model& model = model_to_play(spec, game_);
-  if (!spec.model) {
-    choose_game(exactly(game_), {carrier_of(model, "the pretrained model")},
-                resources_.source.warn);
-  }
-  SearchParts parts = {spec.in_floats ? float_network(model) : integer_network(model), spec.search,
-                       table_for(spec)};
+  SearchParts parts = {spec.in_floats ? float_network(model) : integer_network(model), spec.search};
   parts.settings.simulations = spec.budget.work;
-  return network_player(spec.label, parts, spec.budget.seconds, spec.threads);
+  const auto player_with = [=](std::shared_ptr<const EndgameTable> table) {
+    return network_player(spec.label, {parts.network, parts.settings, std::move(table)},
+                          spec.budget.seconds, spec.threads);
+  };
+  const int stones = std::min(spec.table_stones, game_.total_stones());
+  if (stones == 0) return player_with(nullptr);
+  if (purpose_ != Purpose::kPlaying || spec.budget.seconds == 0)
+    return player_with(whole_table(stones));
+  // A table that grows has a thread, and so is the instance's own.
+  check_table_fits(game_.rules, stones, resources_.memory);
+  Player player = player_with(nullptr);
+  player.make = [=, rules = game_.rules, cache = resources_.source.cache] {
+    return player_with(std::make_shared<EndgameTable>(rules, stones, cache)).make();
+  };
+  return player;
 }
 
-std::shared_ptr<const EndgameTable> PlayerFactory::table_for(const AgentSpec& spec) {
-  const int stones = std::min(spec.table_stones, game_.total_stones());
-  if (stones == 0) return nullptr;
-  if (purpose_ == Purpose::kPlaying && spec.budget.seconds > 0) {
-    check_table_fits(game_.rules, stones, resources_.memory);
-    return std::make_shared<EndgameTable>(game_.rules, stones, resources_.source);
-  }
+std::shared_ptr<const EndgameTable> PlayerFactory::whole_table(int stones) {
   std::shared_ptr<const EndgameTable>& table = tables_[stones];
   if (!table) table = make_table(game_.rules, stones, resources_);
   return table;

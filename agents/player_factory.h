@@ -10,6 +10,7 @@ namespace kalaha {
 
 /// Someone who waits for a move should not wait for a timed agent's table too: it then grows in
 /// the background, and the agent uses what there is. A measurement needs it whole from the start.
+/// An agent for playing may also be kept across a fork.
 enum class Purpose : uint8_t { kMeasuring, kPlaying };
 
 /// Players from one factory share their endgame tables and their solver.
@@ -25,9 +26,10 @@ class PlayerFactory {
   std::vector<Player> prepare(const std::vector<AgentSpec>& specs);
 
  private:
+  Player prepare_at_its_level(const AgentSpec& spec);
   Player prepare_unhandicapped(const AgentSpec& spec);
   Player prepare_network(const AgentSpec& spec);
-  std::shared_ptr<const EndgameTable> table_for(const AgentSpec& spec);
+  std::shared_ptr<const EndgameTable> whole_table(int stones);
 
   Game game_;
   SolverResources resources_;

@@ -10,11 +10,20 @@ Sparring::Sparring(const Game& game, int size, std::unique_ptr<Agent> opponent,
                    SparringSettings settings)
     : game_(game), opponent_(std::move(opponent)), settings_(settings), bouts_(size) {}
 
-void Sparring::restart(std::span<const int64_t> places, uint64_t seed) {
+void Sparring::restore(std::vector<Bout> bouts) {
+  if (bouts.size() != bouts_.size())
+    throw InputError("{} games in the place of {}", bouts.size(), bouts_.size());
+  bouts_ = std::move(bouts);
+}
+
+void Sparring::restart(std::span<const int64_t> places) {
   // A game can end before the learner's first move, and is then begun anew.
   constexpr int kAttempts = 1000;
   std::vector<Bout> fresh(places.size());
-  for (size_t i = 0; i < places.size(); ++i) fresh[i].random = Random(seed, {uint64_t(places[i])});
+  for (size_t i = 0; i < places.size(); ++i) {
+    fresh[i].seeds = bouts_.at(places[i]).seeds;
+    fresh[i].random = Random(fresh[i].seeds.bits());
+  }
   for (int attempt = 0; std::ranges::any_of(fresh, &Bout::is_over); ++attempt) {
     if (attempt == kAttempts) {
       throw InputError("the game ended before the learner's first move, {} times in a row",
@@ -34,9 +43,10 @@ void Sparring::step(std::span<const int64_t> pits) {
   std::vector<Bout> next = bouts_;
   for (size_t i = 0; i < next.size(); ++i) {
     Bout& bout = next[i];
-    if (bout.is_over()) continue;
+    if (!bout.is_open()) continue;
     if (pits[i] < 0 || pits[i] >= game_.rules.pits())
       throw InputError("cannot play {}", illegal_action(game_.rules, bout.position(), pits[i]));
+    ++bout.steps;
     bout.forfeited = !is_legal(bout.position(), pits[i]);
     if (!bout.forfeited) bout.table.play(game_.rules, static_cast<int>(pits[i]));
   }
@@ -45,6 +55,7 @@ void Sparring::step(std::span<const int64_t> pits) {
     const int lead = bout.forfeited ? -game_.total_stones() : bout.position().store_lead();
     bout.gain = lead - bout.lead;
     bout.lead = lead;
+    bout.is_cut_off = settings_.most_steps > 0 && bout.steps >= settings_.most_steps;
   }
   bouts_ = std::move(next);
 }

@@ -5,7 +5,7 @@ target_link_libraries(kalaha_cli
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 file(RELATIVE_PATH helper_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/kalaha)
 set_source_files_properties(dispatch.cpp PROPERTIES
-  COMPILE_DEFINITIONS "KALAHA_VERSION=\"${PROJECT_VERSION}\";KALAHA_HELPER_FOLDER=\"${helper_folder}\"")
+  COMPILE_DEFINITIONS "KALAHA_VERSION=\"${PROJECT_VERSION}\";KALAHA_HELPER_FOLDER=\"${helper_folder}\";KALAHA_BUILT_WITH_TRAINER=$<BOOL:${Torch_FOUND}>")
 
 file(GLOB configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
 list(FILTER configs EXCLUDE REGEX "/tournament.yaml$")

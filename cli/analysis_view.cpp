@@ -32,7 +32,8 @@ std::string line_text(const Rules& rules, Position position, const std::vector<i
 
 }  // namespace
 
-void print_analysis(const Rules& rules, Position position, const Analysis& analysis) {
+void print_analysis(const Game& game, Position position, const Analysis& analysis) {
+  const Rules& rules = game.rules;
   const int move = analysis.move;
   const bool own_view = is_own_view(analysis);
   const auto view = [&](const char* name, std::optional<double> value) {
@@ -40,9 +41,10 @@ void print_analysis(const Rules& rules, Position position, const Analysis& analy
     return fmt::format(", {}{}{} {}", own_view ? "the network's " : "", name,
                        own_view ? " of this position" : "", value_text(value));
   };
-  print_line(fmt::format("{}: {}{}{}", to_string(rules, position),
+  print_line(fmt::format("{}: {}{}{} ({})", to_string(rules, position),
                          move == kNoMove ? "the game is over" : fmt::format("pit {}", move + 1),
-                         view("value", analysis.value), view("outcome", analysis.outcome)));
+                         view("value", analysis.value), view("outcome", analysis.outcome),
+                         to_string(game)));
   if (move == kNoMove) return;
   std::vector<std::vector<std::string>> rows(legal_moves(position).size() + 1);
   std::string alignment;

@@ -7,6 +7,6 @@
 namespace kalaha {
 
 /// Leaves out the columns that the agent has no view on.
-void print_analysis(const Rules& rules, Position position, const Analysis& analysis);
+void print_analysis(const Game& game, Position position, const Analysis& analysis);
 
 }  // namespace kalaha

@@ -136,8 +136,7 @@ void pass_limit_to_libtorch() {
 }
 
 [[noreturn]] void hand_over(char** argv) {
-  if (!trainer_is_installed())
-    throw RunError("this build cannot train: it was made without LibTorch");
+  if (!trainer_is_installed()) throw RunError("cannot train: {}", why_no_trainer());
   hold_signals_for_exec();
   throw_if_stopped();
   // The libraries under LibTorch size their thread pools as they load. The thread budget is ours.
@@ -169,6 +168,13 @@ std::vector<CommandSyntax> command_syntax() {
 }
 
 bool trainer_is_installed() { return path_exists(trainer_path()); }
+
+std::string why_no_trainer() {
+  if (!KALAHA_BUILT_WITH_TRAINER) return "this build was made without LibTorch";
+  return fmt::format(
+      "the program kalaha-train, which was built with this one, is neither in {} nor in {}",
+      show(executable_path().parent_path()), show(trainer_path().parent_path().lexically_normal()));
+}
 
 std::string_view program_version() { return KALAHA_VERSION; }
 

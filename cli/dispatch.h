@@ -11,6 +11,7 @@ int dispatch(int argc, char** argv, Backends backends);
 /// Thrown by a command that needs the learner, to have `kalaha-train` run it instead.
 struct HandOver {};
 bool trainer_is_installed();
+std::string why_no_trainer();
 
 std::string_view program_version();
 

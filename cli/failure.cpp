@@ -19,8 +19,6 @@ std::string advice_for(const InputError& error) {
   if (const auto* board = as<OtherBoard>(error))
     return fmt::format(" (as for --pits {})", board->pits());
   if (as<FileExists>(error) != nullptr) return "; add --force to replace it";
-  if (const auto* missing = as<NoPretrainedModel>(error))
-    return "; " + how_to_train(missing->game());
   if (as<OverMemoryBudget>(error) != nullptr) return ", or raise --memory";
   if (as<RunExists>(error) != nullptr) return "; choose another --out, or go on with --resume";
   return "";
@@ -34,15 +32,12 @@ int fail(std::string_view message, int status) {
 
 }  // namespace
 
-std::string how_to_train(const Game& game) {
-  const bool has_start = nearest_pretrained_rules(game.rules).has_value();
-  return fmt::format("this trains one in {}: {} train {} --rules {} --pits {} --stones {}",
-                     has_start ? "seconds" : "a minute", launcher(),
-                     has_start ? "house-rules" : "quick", to_string(game.rules.switches()),
-                     game.rules.pits(), game.stones);
+std::string with_advice(const InputError& error) {
+  if (const auto* missing = as<NoPretrainedModel>(error))
+    return replace_all(error.what(), how_to_train(missing->game()),
+                       how_to_train(missing->game(), launcher()));
+  return error.what() + advice_for(error);
 }
-
-std::string with_advice(const InputError& error) { return error.what() + advice_for(error); }
 
 int report_failure() {
   try {

@@ -150,8 +150,9 @@ void print_reviews(Invocation& call, const Rules& rules, std::span<const GameRec
       {"game", "first", "second", "result", "turned at", ""}};
   for (size_t i = 0; i < reviews.size(); ++i) {
     const auto [ply, event] = turn_cells(records[i], reviews[i]);
-    rows.push_back({std::to_string(i + 1), records[i].players[0], records[i].players[1],
-                    result_text(rules, records[i]), ply, event});
+    const int first = first_players_seat(records[i]);
+    rows.push_back({std::to_string(i + 1), records[i].players[first], records[i].players[1 - first],
+                    result_text(rules, records[i], first), ply, event});
   }
   print_table(rows, "rllrrl");
   print_line();

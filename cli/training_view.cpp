@@ -30,6 +30,22 @@ std::string latest_match_text(const Metrics& latest) {
                      match->second, name);
 }
 
+Basis basis_of(const Trainer& trainer) {
+  return basis_for(trainer.state().config.game, trainer.suite_reach());
+}
+
+/// Nothing if that match was not played, or proves nothing.
+void print_reference_score(const Trainer& trainer) {
+  const Strength& strength = trainer.strength();
+  const std::string opponent = reference_label(trainer.state().config);
+  for (const Match& match : strength.matches) {
+    if (strength.players[match.pairing.opponent].name != opponent || match.forfeits() > 0) continue;
+    print_line(fmt::format(
+        "It scores {} against {} ({} games; 95% interval {}).\n", percent(match.results.score()),
+        opponent, with_commas(match.tally().games()), percent(score_interval(match.results))));
+  }
+}
+
 std::string blunders_text(const Errors& errors) {
   return fmt::format("{} ({}; 95% interval {}), and {:.3f} stones lost a move",
                      percent(errors.blunder_rate()), with_commas(errors.blunders),
@@ -44,7 +60,8 @@ std::string resume_command(const Trainer& trainer) {
                      launcher(), path_word(trainer.folder().path()));
 }
 
-std::string progress_line(const RunState& state, const Metrics& latest) {
+std::string progress_line(const Trainer& trainer, const Metrics& latest) {
+  const RunState& state = trainer.state();
   const Progress& progress = state.progress;
   const double fraction = schedule_fraction(state);
   std::string line = fmt::format("{} games", abbreviate(double(progress.games)));
@@ -60,7 +77,9 @@ std::string progress_line(const RunState& state, const Metrics& latest) {
   line += latest_match_text(latest);
   const auto blunders = latest.find("blunder_rate/network");
   if (const auto positions = latest.find("suite_positions"); positions && blunders)
-    line += fmt::format(", blunders {:.0f}/{}", *blunders * *positions, *positions);
+    line +=
+        fmt::format(", {}blunders {:.0f}/{}", basis_of(trainer) == Basis::kSuite ? "" : "endgame ",
+                    *blunders * *positions, *positions);
   return line;
 }
 
@@ -78,8 +97,10 @@ Json summary_json(const Trainer& trainer, bool with_matches) {
                   {"ranks", trainer.cluster().ranks()},
                   {"steps", trainer.state().learner.steps},
                   {"diverged", trainer.has_diverged()}};
-  if (with_matches)
+  if (with_matches) {
+    summary["basis"] = to_string(basis_of(trainer));
     summary["matches"] = matches_json(trainer.strength().players, trainer.strength().matches);
+  }
   if (traffic.bytes_per_step > 0) {
     summary["exchange"] = {{"steps", traffic.steps},
                            {"bytes", traffic.bytes_per_step},
@@ -100,14 +121,18 @@ void print_summary(const Trainer& trainer) {
                          with_commas(trainer.state().learner.steps),
                          format_duration(progress.seconds)));
   const int simulations = trainer.state().config.evaluation.search.simulations;
+  if (basis_of(trainer) == Basis::kMatches) print_reference_score(trainer);
   if (!strength.matches.empty()) {
     print_line(fmt::format("With {} simulations a move:", simulations));
     print_matches(strength.players, strength.matches);
     print_line();
   }
   if (strength.alone) {
-    print_line(fmt::format("Blunders in {} solved positions:\n  alone: {}",
-                           with_commas(strength.alone->positions), blunders_text(*strength.alone)));
+    const std::string endgames =
+        describe_endgames(trainer.state().config.game, trainer.suite_reach());
+    print_line(fmt::format(
+        "Blunders in {} solved {}:\n  alone: {}", with_commas(strength.alone->positions),
+        endgames.empty() ? "positions" : endgames, blunders_text(*strength.alone)));
     if (strength.searching)
       print_line(fmt::format("  with {} simulations: {}", simulations,
                              blunders_text(*strength.searching)));

@@ -6,7 +6,7 @@
 
 namespace kalaha {
 
-std::string progress_line(const RunState& state, const Metrics& latest);
+std::string progress_line(const Trainer& trainer, const Metrics& latest);
 /// For the user to paste.
 std::string resume_command(const Trainer& trainer);
 

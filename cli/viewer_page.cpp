@@ -15,12 +15,14 @@ static Json viewed_game(const Rules& rules, const GameRecord& record, const Revi
   for (const ReviewedMove& move : review)
     moves.push_back(
         {move.pit, move.value, move.best_pit, move.best_value, int(move.proven) + int(move.exact)});
+  const int first = first_players_seat(record);
   const TurningPoint turn = turning_point(review);
   return {{"start", to_string(rules, record.start)},
-          {"players", record.players},
+          {"players", std::array{record.players[first], record.players[1 - first]}},
+          {"starter", first},
           {"opening", record.opening},
           {"note", record.forfeited_by < 0 ? record.note : ""},
-          {"result", result_text(rules, record)},
+          {"result", result_text(rules, record, first)},
           {"ending", describe_result(rules, record)},
           {"verdict", verdict_on(record, review)},
           {"turn", turn.ply ? Json(*turn.ply) : Json()},

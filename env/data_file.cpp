@@ -36,14 +36,29 @@ std::optional<std::string> labelled(std::string_view comment, std::string_view l
   return rest;
 }
 
+void set_game(DataFile& file, const Game& game) {
+  if (file.game && file.game->rules != game.rules)
+    throw InputError("a second game, {}, after {}", to_string(game), to_string(*file.game));
+  file.game = game;
+}
+
+/// A CSV file has no comments, so each of its rows has a cell such as `rules=kalah pits=6
+/// stones=4`. That also outlasts sorting and filtering. Empty if `row` has none.
+std::string_view game_cell(std::string_view row) {
+  constexpr std::string_view kEdges = "\",;\t";
+  const size_t start = row.rfind("rules=");
+  const size_t stones = row.find(" stones=", start);
+  if (stones == std::string_view::npos || start == 0) return {};
+  const std::string_view before = row.substr(0, row.find_last_not_of(' ', start - 1) + 1);
+  const std::string_view cell = row.substr(start, row.find_first_of(kEdges, stones) - start);
+  const bool is_whole = !before.empty() && kEdges.find(before.back()) != std::string_view::npos;
+  const std::vector<std::string_view> parts = words(cell);
+  return is_whole && parts.size() == 3 && parts[1].starts_with("pits=") ? cell : std::string_view();
+}
+
 void read_comment(DataFile& file, std::string_view comment) {
-  if (const auto text = labelled(comment, "game"); text && text->find('=') != std::string::npos) {
-    const Game game = parse_game(*text);
-    if (file.game && file.game->rules != game.rules) {
-      throw InputError("a second game, {}, after {}", to_string(game), to_string(*file.game));
-    }
-    file.game = game;
-  }
+  if (const auto text = labelled(comment, "game"); text && text->find('=') != std::string::npos)
+    set_game(file, parse_game(*text));
   if (const auto text = labelled(comment, "format")) {
     const std::vector<std::string_view> parts = words(*text);
     if (parts.size() == 2 && parts[0].starts_with("kalaha-") &&
@@ -71,6 +86,8 @@ bool DataFile::add_line(int line, std::string_view text) {
     return false;
   }
   if (rows.empty() && is_heading(fields)) return false;
+  if (const std::string_view cell = game_cell(without_comment(text)); !cell.empty())
+    set_game(*this, parse_game(cell));
   rows.push_back({line, std::string(trim(text))});
   return true;
 }

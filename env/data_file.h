@@ -20,7 +20,7 @@ struct DataFile {
   };
 
   std::string name;
-  std::optional<Game> game;  ///< From a `# game:` line.
+  std::optional<Game> game;  ///< From a `# game:` line, or from a cell of each row.
   std::vector<Row> rows;     ///< Without blank lines, comments, and headings above the first row.
 
   /// Takes the next line, already decoded. Returns whether it was a row. Throws InputError for a

@@ -64,9 +64,9 @@ std::vector<Table> replay(const Rules& rules, const GameRecord& record) {
   return tables;
 }
 
-std::string result_text(const Rules& rules, const GameRecord& record) {
-  if (record.forfeited_by >= 0) return std::string(kForfeits.at(record.forfeited_by));
-  const Position end = replay(rules, record).back().seen_by(0);
+std::string result_text(const Rules& rules, const GameRecord& record, int seat) {
+  if (record.forfeited_by >= 0) return std::string(kForfeits.at(record.forfeited_by ^ seat));
+  const Position end = replay(rules, record).back().seen_by(seat);
   return end.is_over() ? std::to_string(end.store_lead()) : "unfinished";
 }
 

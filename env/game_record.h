@@ -35,11 +35,17 @@ struct Table {
   Position seen_by(int viewer) const { return viewer == seat ? position : position.flipped(); }
 };
 
+/// The seat of the game's first player. It is 0, unless the record is the later part of a game, and
+/// says by its names that the second player is to move.
+inline int first_players_seat(const GameRecord& record) {
+  return int(record.players[0] == "second" && record.players[1] == "first");
+}
+
 /// The table before each move, and then after the last. Throws InputError for an illegal move.
 std::vector<Table> replay(const Rules& rules, const GameRecord& record);
 
-/// The first player's margin, `unfinished`, or who forfeits.
-std::string result_text(const Rules& rules, const GameRecord& record);
+/// The margin for `seat`, `unfinished`, or who forfeits: `first` if that seat does.
+std::string result_text(const Rules& rules, const GameRecord& record, int seat = 0);
 
 /// A file of games is the header, and then a row for each.
 std::string games_header(const Game& game);

@@ -218,7 +218,9 @@ Certificate certify(const Game& game, const Player& player, const CertifySetting
 Certificate certify(const Game& game, const AgentSpec& spec, CertifySettings settings,
                     SolverResources resources) {
   if (spec.kind == AgentKind::kPerfect) resources.memory /= 2;
-  const Player player = PlayerFactory(game, resources).prepare(spec);
+  // A fault of a program ends the walk with an error, as it does a game.
+  const Purpose purpose = spec.kind == AgentKind::kExec ? Purpose::kPlaying : Purpose::kMeasuring;
+  const Player player = PlayerFactory(game, resources, purpose).prepare(spec);
   settings.memory = resources.memory - (player.table ? player.table->bytes() : 0);
   return certify(game, player, settings, *resources.pool);
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "agents/agent_spec.h"
-#include "agents/exact/solver.h"
+#include "agents/exact/growing_solver.h"
 #include "env/game_record.h"
 #include "evaluation/suite.h"
 

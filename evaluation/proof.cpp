@@ -29,14 +29,24 @@ class Sitting {
 
   const Proof& proof() const { return proof_; }
 
-  void work(Solver& solver, ThreadPool& pool) {
+  void work(GrowingSolver& growing, ThreadPool& pool) {
+    Solver* current = nullptr;
+    SolveOptions options = {request_.best_only, &pool,
+                            [&](const SolveProgress& progress) { watch(*current, progress); }};
+    if (state_) options.keep = [this](const Fact& fact) { state_->add(fact); };
+    growing.work_on(request_.position, options, [&](Solver& solver, const SolveOptions& given) {
+      current = &solver;
+      work_with(solver, given);
+    });
+  }
+
+ private:
+  void work_with(Solver& solver, const SolveOptions& options) {
     if (state_) state_->restore(solver);
     earlier_ = proof_.headway;
     first_node_ = solver.nodes();
     clock_.restart();
-    SolveOptions options = {request_.best_only, &pool,
-                            [&](const SolveProgress& progress) { watch(solver, progress); }};
-    if (state_) options.keep = [this](const Fact& fact) { state_->add(fact); };
+    next_save_ = 0;
     try {
       answer(solver, options);
     } catch (const Interrupted&) {
@@ -48,7 +58,6 @@ class Sitting {
     take_stock(solver, true);
   }
 
- private:
   void answer(Solver& solver, const SolveOptions& options) {
     if (request_.at_least) {
       const Bounds bounds = solver.prove(request_.position, *request_.at_least, options);
@@ -114,7 +123,7 @@ Proof prove(const ProofRequest& request, GrowingSolver& solver, ThreadPool& pool
   return keeping(
       [&] {
         throw_if_stopped();
-        sitting.work(solver.ready_for(position), pool);
+        sitting.work(solver, pool);
       },
       [&] { return sitting.proof(); });
 }

@@ -1,7 +1,7 @@
 // One question to the solver, which may take several sittings.
 #pragma once
 
-#include "agents/exact/solver.h"
+#include "agents/exact/growing_solver.h"
 
 namespace kalaha {
 

@@ -35,8 +35,8 @@ ProofState::ProofState(Path folder, const Rules& rules, std::string question, co
     : folder_(std::move(folder)), rules_(rules), question_(std::move(question)), headway_(start) {
   check_holds_nothing_else();
   make_folders(folder_);
-  lock_ = try_lock_folder(folder_);
-  if (!lock_.is_open()) throw InputError("another process is working in {}", show(folder_));
+  lock_ = FolderLock::try_take(folder_);
+  if (!lock_) throw InputError("another process is working in {}", show(folder_));
   if (path_exists(folder_ / kHeadFile)) {
     read_head();
     read_facts([](const Fact& /*fact*/) {});  // Now, before anyone waits for a table.

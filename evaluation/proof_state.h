@@ -5,6 +5,7 @@
 
 #include "agents/exact/guide/guide.h"
 #include "evaluation/proof.h"
+#include "support/locks.h"
 
 namespace kalaha {
 
@@ -32,7 +33,7 @@ class ProofState {
   Path folder_;
   Rules rules_;
   std::string question_;
-  Descriptor lock_;
+  std::optional<FolderLock> lock_;
   Headway headway_;
   uint64_t facts_ = 0;
   uint32_t facts_checksum_ = 0;

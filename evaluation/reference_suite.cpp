@@ -15,8 +15,7 @@ constexpr double kReferenceDifficulty = 5.6e9;  // 28 stones on six pits a side.
 constexpr int kReferenceStones = 32;  // On fewer pits, more would make the lines too long.
 
 Suite generate_reference(const Game& game, const SolverResources& resources) {
-  const Phase solvable = suite_range(game, adjusted_for(game.rules, kReferenceDifficulty));
-  const Phase range = range_up_to(std::min(solvable.most, kReferenceStones));
+  const Phase range = seeded_range(game);
   const auto solver = make_solver(game.rules, range.most, resources);
   const auto progress = [&](const std::string& line) {
     resources.source.progress(fmt::format("making this game's reference suite, once: {}", line));
@@ -59,6 +58,11 @@ Suite shipped_suite(const Game& game) {
     if (file.game == game) return parse_suite(game.rules, file);
   }
   return {};
+}
+
+Phase seeded_range(const Game& game) {
+  const Phase solvable = suite_range(game, adjusted_for(game.rules, kReferenceDifficulty));
+  return range_up_to(std::min(solvable.most, kReferenceStones));
 }
 
 Suite seeded_suite(const Game& game, const SolverResources& resources) {

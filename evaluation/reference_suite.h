@@ -14,6 +14,8 @@ bool names_reference(const std::string& name, const Path& folder = "");
 /// The one that is compiled in for this game; empty if there is none.
 Suite shipped_suite(const Game& game);
 
+/// The stones in play of the next one's positions.
+Phase seeded_range(const Game& game);
 /// Made from a fixed seed, and kept in the cache. It is empty if the game has no position whose
 /// moves differ in result.
 Suite seeded_suite(const Game& game, const SolverResources& resources);

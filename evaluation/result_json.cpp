@@ -105,7 +105,8 @@ bool is_own_view(const Analysis& analysis) {
                                       analysis.outcome != analysis.move_outcomes[analysis.move]);
 }
 
-Json analysis_json(const Rules& rules, Position position, const Analysis& analysis, Detail detail) {
+Json analysis_json(const Game& game, Position position, const Analysis& analysis, Detail detail) {
+  const Rules& rules = game.rules;
   Json moves = Json::array();
   for (int pit = 0; pit < rules.pits(); ++pit) {
     if (!legal_moves(position).contains(pit)) continue;
@@ -123,7 +124,8 @@ Json analysis_json(const Rules& rules, Position position, const Analysis& analys
   Json answer = {{"position", to_string(rules, position)},
                  {"move", analysis.move == kNoMove ? Json() : Json(analysis.move + 1)},
                  {"value", json_number(analysis.value)},
-                 {"moves", moves}};
+                 {"moves", moves},
+                 {"game", to_string(game)}};
   if (detail == Detail::kValues) return answer;
   answer["outcome"] = json_number(analysis.outcome);
   answer["value_of"] = analysis.move == kNoMove || is_own_view(analysis) ? "position" : "move";
@@ -132,14 +134,15 @@ Json analysis_json(const Rules& rules, Position position, const Analysis& analys
   return answer;
 }
 
-Json proof_json(const Rules& rules, const ProofRequest& request, const Proof& proof) {
-  Json answer = analysis_json(rules, request.position, proof.analysis, Detail::kValues);
+Json proof_json(const Game& game, const ProofRequest& request, const Proof& proof) {
+  Json answer = analysis_json(game, request.position, proof.analysis, Detail::kValues);
   if (request.at_least) {
     const std::optional<bool> verdict = verdict_of(request, proof);
     answer = {{"position", answer["position"]},
               {"at_least", *request.at_least},
               {"proven", verdict ? Json(*verdict) : Json()},
-              {"move", answer["move"]}};
+              {"move", answer["move"]},
+              {"game", answer["game"]}};
   } else if (proof.is_finished) {
     return answer;
   }

@@ -26,8 +26,8 @@ enum class Detail : uint8_t { kValues, kSearch };
 
 /// With no search, the network's view of the position is not that of the position after its move.
 bool is_own_view(const Analysis& analysis);
-Json analysis_json(const Rules& rules, Position position, const Analysis& analysis, Detail detail);
+Json analysis_json(const Game& game, Position position, const Analysis& analysis, Detail detail);
 /// For a request of values, that of the analysis; an unfinished one has the bounds too.
-Json proof_json(const Rules& rules, const ProofRequest& request, const Proof& proof);
+Json proof_json(const Game& game, const ProofRequest& request, const Proof& proof);
 
 }  // namespace kalaha

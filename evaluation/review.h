@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "agents/exact/solver.h"
+#include "agents/exact/growing_solver.h"
 #include "env/game_record.h"
 
 namespace kalaha {

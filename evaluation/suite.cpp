@@ -12,6 +12,8 @@
 namespace kalaha {
 namespace {
 
+constexpr size_t kTrialPositions = 4;
+
 int parse_move_value(Position position, int pit, std::string_view text) {
   if (!legal_moves(position).contains(pit)) {
     if (lower(text) != "x")
@@ -149,15 +151,29 @@ SuiteScore score_suite(const Suite& suite, const Player& player, uint64_t seed, 
     turns.push_back({suite[i].position, &streams[i]});
   }
   std::atomic<size_t> done{0};
-  const auto answer = [&](int batch, int /*worker*/) {
-    throw_if_stopped();
-    progress(fmt::format("{} of {} positions answered", done.load(), turns.size()));
-    const size_t size = std::min(most, turns.size() - batch * most);
-    player.make()->choose(std::span(turns).subspan(batch * most, size));
-    done += size;
+  const auto answer = [&](std::span<Turn> asked, size_t at_once) {
+    pool.run(int((asked.size() + at_once - 1) / at_once), [&](int batch, int /*worker*/) {
+      throw_if_stopped();
+      progress(fmt::format("{} of {} positions answered", done.load(), turns.size()));
+      const size_t size = std::min(at_once, asked.size() - batch * at_once);
+      player.make()->choose(asked.subspan(batch * at_once, size));
+      done += size;
+    });
   };
-  return keeping([&] { pool.run(static_cast<int>((turns.size() + most - 1) / most), answer); },
-                 [&] { return score_answers(suite, turns); });
+  const auto answer_all = [&] {
+    // A program that does not work at all would take its whole time for each position.
+    const bool is_program = player.is_external && player.batch == 1;
+    const auto trial =
+        std::span(turns).first(is_program ? std::min(kTrialPositions, turns.size()) : 0);
+    answer(trial, 1);
+    if (!trial.empty() && std::ranges::all_of(trial, &Turn::is_broken)) {
+      throw InputError("{} gave no move in the first {} of the suite: it {}", player.name,
+                       trial.size() == 1 ? "position" : fmt::format("{} positions", trial.size()),
+                       trial[0].fault);
+    }
+    answer(std::span(turns).subspan(trial.size()), most);
+  };
+  return keeping(answer_all, [&] { return score_answers(suite, turns); });
 }
 
 void warn_of_gaps(const SuiteScore& score, const Notify& warn) {
@@ -172,10 +188,12 @@ void warn_of_gaps(const SuiteScore& score, const Notify& warn) {
   }
 }
 
-std::string answers_csv(const Rules& rules, const SuiteScore& score) {
+std::string answers_csv(const Game& game, const SuiteScore& score) {
+  const Rules& rules = game.rules;
+  const std::string game_cell = csv_cell(to_string(game));
   std::string text = "position,stones_in_play,move,value,best_value,stones_lost,blunder";
   for (int pit = 1; pit <= rules.pits(); ++pit) text += fmt::format(",value_{}", pit);
-  text += ",fault\n";
+  text += ",fault,game\n";
   for (const Answer& answer : score.answers) {
     const auto& [position, values] = answer.solved;
     text += fmt::format(
@@ -184,7 +202,7 @@ std::string answers_csv(const Rules& rules, const SuiteScore& score) {
         answer.solved.best_value(), answer.cost(), answer.solved.is_blunder(answer.move));
     for (int pit = 0; pit < rules.pits(); ++pit)
       text += legal_moves(position).contains(pit) ? fmt::format("{},", values[pit]) : ",";
-    text += csv_cell(answer.fault) + "\n";
+    text += fmt::format("{},{}\n", csv_cell(answer.fault), game_cell);
   }
   return text;
 }

@@ -67,7 +67,8 @@ struct SuiteScore {
   }
 };
 
-/// After a stop it keeps the score of the positions that were answered.
+/// After a stop it keeps the score of the positions that were answered. Throws InputError for an
+/// outside program that names no pit in any of the first few.
 SuiteScore score_suite(const Suite& suite, const Player& player, uint64_t seed, ThreadPool& pool,
                        const Notify& progress = ignore_notice);
 
@@ -75,6 +76,6 @@ SuiteScore score_suite(const Suite& suite, const Player& player, uint64_t seed, 
 void warn_of_gaps(const SuiteScore& score, const Notify& warn);
 
 /// A row for each answer, with what it cost.
-std::string answers_csv(const Rules& rules, const SuiteScore& score);
+std::string answers_csv(const Game& game, const SuiteScore& score);
 
 }  // namespace kalaha

@@ -9,17 +9,17 @@ import gymnasium
 import numpy as np
 import torch
 from gymnasium.wrappers import TransformObservation, TransformReward
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 
 import kalaha
 
 
-def features(positions: NDArray[np.uint8]) -> NDArray[np.float32]:
+def features(positions: ArrayLike) -> NDArray[np.float32]:
     """Each count as one of 16 flags, since it is exact counts that give captures and extra turns."""
-    flags: NDArray[np.float32] = np.eye(16, dtype=np.float32)[positions.clip(max=15)]
-    return flags.reshape(*positions.shape[:-1], -1)
+    flags: NDArray[np.float32] = np.eye(16, dtype=np.float32)[np.asarray(positions, int).clip(max=15)]
+    return flags.reshape(*flags.shape[:-2], -1)
 
 
 def make_env() -> gymnasium.Env[NDArray[np.float32], int]:

@@ -1,9 +1,12 @@
 #include "models/model.h"
 
+#include <fmt/ranges.h>
+
 #include <cmath>
 #include <span>
 
 #include "models/weights.h"
+#include "support/formats/checksum.h"
 
 namespace kalaha {
 namespace {
@@ -47,6 +50,15 @@ Model with_stones(const Model& model, int stones, const std::vector<int>& more_s
   return adapted;
 }
 
+Model starting_with(const Model& model, int stones) {
+  if (stones == model.game.stones) return model;
+  std::vector<int> others = known_stones(model.game, model.shape);
+  if (std::erase(others, stones) > 0) return with_stones(model, stones, others);
+  throw InputError(
+      "the model has not learned {} stones a pit (it knows {}); network.init trains it on", stones,
+      fmt::join(others, ", "));
+}
+
 Model grown(const Model& model, int width, int blocks, Random random) {
   Model larger = initial_model(model.game,
                                {width, blocks, model.shape.value, model.shape.more_stones}, random);
@@ -84,6 +96,12 @@ std::vector<float> folded_embedding(const Model& model) {
     }
   }
   return table;
+}
+
+uint32_t checksum_of(const Model& model) {
+  const std::string layout = fmt::format("{} {} {} {}", to_string(model.game), model.shape.width,
+                                         model.shape.blocks, int(model.shape.value));
+  return crc32c(bytes_of(model.weights), crc32c(layout));
 }
 
 GameCarrier carrier_of(const Model& model, std::string name) {

@@ -28,6 +28,10 @@ Model initial_model(const Game& game, const NetworkShape& shape, Random random);
 /// of the largest one that it did.
 Model with_stones(const Model& model, int stones, const std::vector<int>& more_stones = {});
 
+/// `model` with `stones` as its own count, and all that it knew as its others. Throws InputError
+/// for a count that it never learned, which no model may claim.
+Model starting_with(const Model& model, int stones);
+
 /// `model` inside a network that is at least as wide and as deep. It predicts the same, and the new
 /// units are ready to learn.
 Model grown(const Model& model, int width, int blocks, Random random);
@@ -42,6 +46,9 @@ std::string serialize_in_halves(const Model& model);
 std::vector<uint16_t> exact_halves(const Model& model);
 /// Throws InputError that names the fault.
 Model parse_model(std::string_view bytes);
+
+/// Tells models apart by their game, their shape and every weight.
+uint32_t checksum_of(const Model& model);
 
 /// The model as `choose_game` sees it.
 GameCarrier carrier_of(const Model& model, std::string name);
@@ -59,22 +66,29 @@ enum class ModelSize : uint8_t { kLarge, kSmall };
 
 /// The model that ships for these rules, or null. It is read once, and then stays.
 const Model* shipped_model(const Rules& rules, ModelSize size);
+/// The same, to play `game`. Throws NoPretrainedModel if there is none, or if it has not learned
+/// the game's stones.
+const Model& shipped_model_for(const Game& game, ModelSize size);
 /// Copies of the large one and of the small one.
 std::optional<Model> pretrained_model(const Rules& rules);
 std::optional<Model> small_pretrained_model(const Rules& rules);
 
+/// Such as "this trains one in seconds: kalaha train ...", with `program` for `kalaha`.
+std::string how_to_train(const Game& game, std::string_view program = "kalaha");
+
+/// Its message ends with `how_to_train`.
 class NoPretrainedModel : public InputError {
  public:
-  using InputError::InputError;
   explicit NoPretrainedModel(const Game& game)
-      : InputError("no pretrained model ships for {}", to_string(game)), game_(game) {}
+      : InputError("no pretrained model ships for {}; {}", to_string(game), how_to_train(game)),
+        game_(game) {}
   const Game& game() const { return game_; }
 
  private:
   Game game_;
 };
 
-/// `pretrained_model`, but it throws NoPretrainedModel if there is none.
+/// A copy of the large `shipped_model_for`.
 Model require_pretrained_model(const Game& game);
 
 }  // namespace kalaha

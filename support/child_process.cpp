@@ -8,7 +8,6 @@
 
 #include <array>
 #include <csignal>
-#include <mutex>
 
 #include "support/encoding.h"
 #include "support/error.h"
@@ -59,20 +58,24 @@ void check_interpreter(std::string_view line) {
 #endif
 }
 
-void open_pipe(Descriptor& reader, Descriptor& writer) {
+struct PipeEnds {
+  int reader;
+  int writer;
+};
+
+PipeEnds open_pipe() {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw RunError("cannot open a pipe: {}", system_reason());
   for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
-  reader = Descriptor(ends[0]);
-  writer = Descriptor(ends[1]);
+  return {ends[0], ends[1]};
 }
 
 /// With a `group` of 0 it leads a new one. With no `output`, it has none.
-pid_t spawn(CommandLine command, pid_t group, const Descriptor& input, const Descriptor& output,
+pid_t spawn(CommandLine command, pid_t group, int input, const Descriptor& output,
             bool errors_too = false) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input.get(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   if (output.is_open()) {
     posix_spawn_file_actions_adddup2(&actions, output.get(), STDOUT_FILENO);
   } else {
@@ -139,21 +142,32 @@ bool check_program(const Path& program) {
   return false;
 }
 
+CommandLine from_folder(const Path& folder, const CommandLine& command) {
+  std::error_code ignored;
+  if (folder == std::filesystem::current_path(ignored)) return command;
+  // posix_spawn has no portable way to set the folder. The shell reads none of these words as code.
+  CommandLine moved = {"/bin/sh", "-c", R"(cd "$0" && exec "$@")", folder.string()};
+  moved.insert(moved.end(), command.begin(), command.end());
+  return moved;
+}
+
 ChildProcess::ChildProcess(const CommandLine& command, const Path& log)
     : lines_([this] { return read_when_ready(output_.get()); }) {
-  // Otherwise one thread's child could inherit another's pipe before it is marked close-on-exec.
-  static std::mutex one_at_a_time;
-  const std::scoped_lock lock(one_at_a_time);
-  Descriptor lifeline_reader;
-  Descriptor output_writer;
-  open_pipe(lifeline_reader, lifeline_);
-  open_pipe(input_reader_, input_);
-  open_pipe(output_, output_writer);
+  const NoForks held = hold_forks();
+  const PipeEnds lifeline = open_pipe();
+  const Descriptor lifeline_reader(lifeline.reader);
+  lifeline_ = {lifeline.writer, held};
+  const PipeEnds input = open_pipe();
+  input_reader_ = {input.reader, held};
+  input_ = {input.writer, held};
   fcntl(input_.get(), F_SETFL, O_NONBLOCK);
+  const PipeEnds output = open_pipe();
+  output_ = {output.reader, held};
+  Descriptor output_writer(output.writer);
   if (!log.empty()) output_writer = open_to_append(log);
-  keeper_ = spawn({"/bin/sh", "-c", kKeeper}, 0, lifeline_reader, Descriptor());
+  keeper_ = spawn({"/bin/sh", "-c", kKeeper}, 0, lifeline_reader.get(), Descriptor());
   try {
-    pid_ = spawn(command, keeper_, input_reader_, output_writer, !log.empty());
+    pid_ = spawn(command, keeper_, input_reader_.get(), output_writer, !log.empty());
   } catch (const RunError&) {
     kill_and_reap(keeper_);
     throw;
@@ -161,6 +175,7 @@ ChildProcess::ChildProcess(const CommandLine& command, const Path& log)
 }
 
 ChildProcess::~ChildProcess() {
+  if (!is_ours()) return;
   kill(-keeper_, SIGKILL);
   kill_and_reap(pid_);
   kill_and_reap(keeper_);
@@ -181,7 +196,7 @@ bool ChildProcess::speaks_within(double seconds) const {
 }
 
 void ChildProcess::signal(int number) const {
-  if (pid_ > 0) kill(pid_, number);
+  if (pid_ > 0 && is_ours()) kill(pid_, number);
 }
 
 std::optional<int> ChildProcess::status() {
@@ -195,7 +210,7 @@ std::optional<int> ChildProcess::status() {
 
 void ChildProcess::wait_until(Deadline deadline) {
   std::array<char, 4096> last_words{};
-  for (ssize_t room = 64 << 10; room > 0 && pid_ > 0 && !deadline.has_passed();) {
+  for (ssize_t room = 64 << 10; room > 0 && pid_ > 0 && is_ours() && !deadline.has_passed();) {
     status();
     const ssize_t count = is_ready_within(output_.get(), 0)
                               ? read(output_.get(), last_words.data(), last_words.size())

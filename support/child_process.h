@@ -8,6 +8,7 @@
 
 #include "support/files.h"
 #include "support/line_reader.h"
+#include "support/ownership.h"
 #include "support/stop.h"
 
 namespace kalaha {
@@ -22,6 +23,9 @@ Path find_on_path(std::string_view name);
 /// A program's path, and then its arguments.
 using CommandLine = std::vector<std::string>;
 
+/// `command`, made to start in `folder` wherever this process has gone since.
+CommandLine from_folder(const Path& folder, const CommandLine& command);
+
 class ChildProcess {
  public:
   /// Starts the program directly, with no shell. Throws RunError if it cannot. With a `log`, both
@@ -32,6 +36,9 @@ class ChildProcess {
   /// Kills the program and all that it started.
   ~ChildProcess();
 
+  /// False in a forked copy of this process, which can neither reach the program nor end it.
+  bool is_ours() const { return lifeline_.is_open(); }
+
   /// Returns false if the program has stopped reading.
   bool send(const std::string& line);
   /// It may have left the last line end.
@@ -41,7 +48,7 @@ class ChildProcess {
   bool speaks_within(double seconds) const;
 
   /// Tells the program that no more input will come.
-  void hang_up() { input_ = Descriptor(); }
+  void hang_up() { input_ = OwnedDescriptor(); }
   void signal(int number) const;
   /// Nothing while it runs. Then its exit status, or 128 plus the signal that ended it.
   std::optional<int> status();
@@ -52,10 +59,10 @@ class ChildProcess {
   pid_t pid_ = 0;
   pid_t keeper_ = 0;
   std::optional<int> status_;
-  Descriptor lifeline_;
-  Descriptor input_;
-  Descriptor input_reader_;  ///< Kept open, so that writing to a dead child raises no SIGPIPE.
-  Descriptor output_;
+  OwnedDescriptor lifeline_;
+  OwnedDescriptor input_;
+  OwnedDescriptor input_reader_;  ///< Kept open, so that writing to a dead child raises no SIGPIPE.
+  OwnedDescriptor output_;
   LineReader lines_;
 };
 

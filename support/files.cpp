@@ -1,14 +1,13 @@
 #include "support/files.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <cstdlib>
+#include <random>
 
 #include "support/error.h"
 #include "support/numbers.h"
@@ -19,7 +18,6 @@ namespace kalaha {
 namespace {
 
 constexpr std::string_view kPartialMark = ".partial-";
-constexpr std::string_view kLockFileName = ".lock";
 
 [[noreturn]] void fail_writing(const Path& path) {
   const std::string reason = system_reason();
@@ -115,9 +113,10 @@ std::string read_file(const Path& path, uint64_t limit) {
 }
 
 NewFile::NewFile(Path path) : path_(std::move(path)) {
-  static std::atomic<int> serial{0};
-  partial_ = folder_of(path_) / fmt::format("{}{}-{}", kPartialMark, getpid(), serial++);
-  file_ = Descriptor(open(partial_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  // Processes on two machines, or in two containers, can have the same number.
+  partial_ =
+      folder_of(path_) / fmt::format("{}{}-{:x}", kPartialMark, getpid(), std::random_device()());
+  file_ = Descriptor(open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file_.is_open()) fail_writing(path_);
 }
 
@@ -210,17 +209,8 @@ void check_output_path(const Path& path, bool may_replace) {
   }
 }
 
-Descriptor open_to_lock(const Path& file) {
-  Descriptor lock(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  if (!lock.is_open()) fail_writing(file);
-  return lock;
-}
-
-Descriptor try_lock_folder(const Path& folder) {
-  Descriptor lock = open_to_lock(folder / kLockFileName);
-  // A file system without locks fails in another way, and is used unlocked.
-  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return Descriptor();
-  return lock;
+void look_afresh(const Path& folder) {
+  const Descriptor opened(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
 Path cache_folder() {

@@ -118,11 +118,9 @@ class FileExists : public InputError {
 /// Throws InputError unless a new file can be written at `path`; FileExists if that would lose one.
 void check_output_path(const Path& path, bool may_replace);
 
-/// NFS shares a lock between machines only for a regular file that is open for writing.
-Descriptor open_to_lock(const Path& file);
-/// Takes the exclusive lock on a folder, which lasts until the descriptor closes or the process
-/// dies. The result is not open if another process holds the lock.
-Descriptor try_lock_folder(const Path& folder);
+/// NFS remembers for up to a minute that a file was missing, unless its folder is opened. So this
+/// comes before a look for what another machine may have written.
+void look_afresh(const Path& folder);
 
 /// `$KALAHA_CACHE`, or `kalaha` in the user's cache folder. Empty if the user has no home.
 Path cache_folder();

@@ -14,6 +14,7 @@
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
+#include <sys/sysctl.h>
 #else
 #include <sched.h>
 #endif
@@ -101,6 +102,31 @@ std::string machine_name() {
   std::array<char, 256> name = {};
   gethostname(name.data(), name.size() - 1);
   return name.data();
+}
+
+std::string processor_name() {
+#ifdef __APPLE__
+  std::array<char, 256> name = {};
+  size_t size = name.size() - 1;
+  sysctlbyname("machdep.cpu.brand_string", name.data(), &size, nullptr, 0);
+  return name.data();
+#else
+  // Clouds give many models one name, so the numbers come too. Arm has only the last two.
+  constexpr std::array kFields = {"model name", "cpu family", "model", "CPU implementer",
+                                  "CPU part"};
+  std::vector<std::string> parts;
+  std::ifstream facts("/proc/cpuinfo");
+  for (std::string line; std::getline(facts, line) && !line.empty();) {
+    const std::vector<std::string_view> fact = split(line, ":");
+    if (fact.size() < 2 || std::ranges::count(kFields, fact[0]) == 0) continue;
+    if (fact[0] == kFields[0]) {
+      parts.emplace(parts.begin(), fact[1]);
+    } else {
+      parts.push_back(fmt::format("{} {}", fact[0], fact[1]));
+    }
+  }
+  return join(parts, ", ");
+#endif
 }
 
 std::vector<int> allowed_cores() {

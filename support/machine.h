@@ -28,6 +28,8 @@ uint64_t available_memory();
 uint64_t peak_memory();
 Path executable_path();
 std::string machine_name();
+/// The make and model of the processor.
+std::string processor_name();
 /// The numbers of the cores in the affinity mask. Just 0 where there is no such mask.
 std::vector<int> allowed_cores();
 

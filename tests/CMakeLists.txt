@@ -24,6 +24,8 @@ foreach(folder support env models agents evaluation training)
 endforeach()
 target_link_libraries(agents_tests PRIVATE kalaha_play Eigen3::Eigen)
 
+target_link_libraries(support_tests PRIVATE ${CMAKE_DL_LIBS})
+
 kalaha_tests(bindings kalaha::c)
 
 add_library(kalaha_fuzz_readers STATIC fuzz/harness.cpp fuzz/readers.cpp fuzz/stores.cpp)

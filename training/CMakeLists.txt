@@ -6,8 +6,8 @@ target_link_libraries(kalaha_training PUBLIC kalaha_evaluation nlohmann_json::nl
 
 # The scripts are joined in this order, so each comes after those that it imports.
 set(page report/report.html report/report.css dom.js report/runs.js report/series.js
-  report/doubts.js report/topics.js report/picture.js report/chart.js report/tables.js
-  report/report.js)
+  report/doubts.js report/topics.js report/picture.js report/tip.js report/chart.js
+  report/tables.js report/report.js)
 list(TRANSFORM page PREPEND ${PROJECT_SOURCE_DIR}/web/)
 kalaha_embed(training/web_files.h web_files ${page})
 

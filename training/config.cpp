@@ -18,6 +18,7 @@ namespace kalaha {
 namespace {
 
 constexpr bool kFixed = true;
+constexpr bool kFree = false;
 constexpr int64_t kMostGames = 1'000'000'000'000;
 
 Field rules_field(Rules& rules) {
@@ -85,9 +86,31 @@ Field departures_field(unsigned& without) {
   return {"list of " + join(departure_names(), ", "), set, get, true};
 }
 
-Settings settings_of(Config& c) {
-  SearchSettings& search = c.selfplay.search;
-  return Settings({
+/// Of the searches that ship, only `readers` read the key. One that you add may read any.
+Condition with_search(const SearchSettings& search, const std::vector<std::string>& readers) {
+  const std::string others = join({readers.begin(), readers.end() - 1}, ", ");
+  return {
+      fmt::format("with the search {}{}{}", others, others.empty() ? "" : " or ", readers.back()),
+      [&search, readers] {
+        constexpr std::array kShipped = {"tuned", "gumbel", "puct", "one-ply"};
+        return std::ranges::count(readers, search.name) > 0 ||
+               std::ranges::count(kShipped, search.name) == 0;
+      }};
+}
+
+Condition both(const Condition& first, const std::string& words,
+               const std::function<bool()>& second) {
+  return {fmt::format("{}, {}", first.words, words), [=] { return first.holds() && second(); }};
+}
+
+Condition with_departure(const SearchSettings& search, Departure departure) {
+  return both(with_search(search, {"tuned"}),
+              "unless selfplay.without has " + departure_names()[size_t(departure)],
+              [&search, departure] { return (search.without >> int(departure) & 1) == 0; });
+}
+
+std::vector<Key> run_keys(Config& c) {
+  return {
       {"game.rules", "kalaha", rules_field(c.game.rules),
        "A preset, or switches such as capture=both,leftovers=owner,relay=own.", kFixed},
       {"game.pits", "6", pits_field(c.game.rules), "Pits a side.", kFixed},
@@ -122,39 +145,63 @@ Settings settings_of(Config& c) {
        "A model, checkpoint or run folder whose weights the run starts from. It may be for other "
        "rules or stones.",
        kFixed},
+  };
+}
 
+std::vector<Key> self_play_keys(Config& c) {
+  SearchSettings& search = c.selfplay.search;
+  const Condition with_puct = with_search(search, {"puct"});
+  const Condition with_sigma = {
+      "with the search gumbel, or with tuned if selfplay.without has slope",
+      [gumbel = with_search(search, {"gumbel"}), slope = with_departure(search, Departure::kSlope),
+       &search] { return gumbel.holds() || (search.name == "tuned" && !slope.holds()); }};
+  const Condition with_certify = {"with selfplay.certify_every",
+                                  [&c] { return c.selfplay.certify_every > 0; }};
+  return {
       {"selfplay.search", "tuned", search_field(search.name), "The search that self-play uses."},
       {"selfplay.simulations", "16", integer_field(search.simulations, 1, 100'000),
-       "Simulations a move. one-ply has one for each legal move instead."},
+       "Simulations a move.", kFree, with_search(search, {"tuned", "gumbel", "puct"})},
       {"selfplay.considered_moves", "6", integer_field(search.considered_moves, 2, kMaxPits),
-       "tuned and gumbel: how many of the root's moves enter sequential halving."},
+       "How many of the root's moves enter sequential halving.", kFree,
+       with_search(search, {"tuned", "gumbel"})},
       {"selfplay.logits_per_stone", "1", real_field(search.logits_per_stone, 0.01, 100),
-       "tuned: how much one stone of value shifts the improved policy."},
+       "How much one stone of value shifts the improved policy.", kFree,
+       with_departure(search, Departure::kSlope)},
       {"selfplay.backup", "best", choice_field(search.backs_up_mean, {"best", "mean"}),
-       "tuned: whether a node's value is that of its best child, or the mean over its visits."},
+       "Whether a node's value is that of its best child, or the mean over its visits.", kFree,
+       with_departure(search, Departure::kBest)},
       {"selfplay.without", "[]", departures_field(search.without),
-       "tuned: departures from Gumbel's search to switch off, such as [flat, proofs]. That runs "
-       "the plain, slow twin."},
+       "Departures from Gumbel's search to switch off, such as [flat, proofs]. That runs "
+       "the plain, slow twin.",
+       kFree, with_search(search, {"tuned"})},
       {"selfplay.c_visit", "50", real_field(search.c_visit, 0, kLargestSearchConstant),
-       "gumbel: sigma(q) is (c_visit + the most visits) * c_scale * q."},
+       "sigma(q) is (c_visit + the most visits) * c_scale * q.", kFree, with_sigma},
       {"selfplay.c_scale", "0.1", real_field(search.c_scale, 0, kLargestSearchConstant),
-       "gumbel: see c_visit."},
+       "See c_visit.", kFree, with_sigma},
       {"selfplay.c_puct", "1.5", real_field(search.c_puct, 0, kLargestSearchConstant),
-       "puct: the weight of the prior beside the values."},
+       "The weight of the prior beside the values.", kFree, with_puct},
       {"selfplay.dirichlet_alpha", "1", real_field(search.dirichlet_alpha, 0.03, 100),
-       "puct: the smaller it is, the more the root's noise favours one move."},
+       "The smaller it is, the more the root's noise favours one move.", kFree,
+       both(with_puct, "and a dirichlet_share above 0",
+            [&search] { return search.dirichlet_share > 0; })},
       {"selfplay.dirichlet_share", "0.25", real_field(search.dirichlet_share, 0, 1),
-       "puct: the share of the root's prior that is noise."},
+       "The share of the root's prior that is noise.", kFree, with_puct},
       {"selfplay.temperature_moves", "30", integer_field(search.temperature_moves, 0, 1000),
-       "puct: a game's first moves are drawn by their visits. Later ones are the most visited."},
+       "A game's first moves are drawn by their visits. Later ones are the most visited.", kFree,
+       with_puct},
       {"selfplay.evaluator", "auto",
        choice_field(c.selfplay.evaluator, {"auto", "integer", "libtorch"}),
        "What runs the network in self-play. auto is libtorch on a GPU, and otherwise integer."},
       {"selfplay.value_target", "search",
        choice_field(c.selfplay.value_target, {"search", "result"}),
        "TD(lambda) over the searches' values, or the game's result, as in AlphaZero."},
-      {"selfplay.lambda", "0.92", real_field(c.selfplay.lambda, 0, 1),
-       "For value_target: search. 0 trusts this move's search, and 1 the rest of the game."},
+      {"selfplay.lambda",
+       "0.92",
+       real_field(c.selfplay.lambda, 0, 1),
+       "0 trusts this move's search, and 1 the rest of the game.",
+       kFree,
+       {"with the value_target search",
+        [&c] { return c.selfplay.value_target == ValueTarget::kSearch; }}},
       {"selfplay.opening_moves", "14", integer_field(c.selfplay.opening_moves, 0, 100),
        "Each game starts after 0 to this many random moves."},
       {"selfplay.random_moves", "0.06", real_field(c.selfplay.random_moves, 0, 1),
@@ -165,16 +212,25 @@ Settings settings_of(Config& c) {
        "Games between walks of `certify`, whose lines that are not won become starting positions."},
       {"selfplay.certify_decisions", "100000",
        integer_field(c.selfplay.certify_decisions, 1, 100'000'000),
-       "How many of the network's moves each of those walks may follow."},
+       "How many of the network's moves each of those walks may follow.", kFree, with_certify},
       {"selfplay.certify_share", "0.1", real_field(c.selfplay.certify_share, 0, 1),
-       "The share of games that start from those positions, while there are any."},
+       "The share of games that start from those positions, while there are any.", kFree,
+       with_certify},
       {"selfplay.parallel_games", "512", integer_field(c.selfplay.parallel_games, 1, 1 << 20),
        "Games in flight. Each 32 of them can keep one thread busy.", kFixed},
       {"selfplay.moves_per_round", "8", integer_field(c.selfplay.moves_per_round, 1, 1000),
        "Moves that each game in flight makes before it gets new weights."},
+  };
+}
 
-      {"learner.optimizer", "muon", choice_field(c.learner.optimizer, {"muon", "adamw"}),
-       "muon uses Muon for the blocks' matrices and AdamW for the rest."},
+std::vector<Key> learning_keys(Config& c) {
+  return {
+      {"learner.optimizer",
+       "muon",
+       choice_field(c.learner.optimizer, {"muon", "adamw"}),
+       "muon uses Muon for the blocks' matrices and AdamW for the rest.",
+       kFree,
+       {"with network.blocks above 0", [&c] { return c.network.blocks > 0; }}},
       {"learner.learning_rate", "0.014", real_field(c.learner.learning_rate, 0, 1e9),
        "The peak rate. It falls in a line to zero at the run's limit."},
       {"learner.warmup_steps", "20", integer_field(c.learner.warmup_steps, 0, 1'000'000),
@@ -196,6 +252,9 @@ Settings settings_of(Config& c) {
       {"evaluation.opponents", "[greedy, minimax:2, minimax:6]",
        list_field(c.evaluation.opponents, "list of agents", continues_agent),
        "The baselines to play against."},
+      {"evaluation.reference_opponent", "minimax:8",
+       text_field(c.evaluation.reference_opponent, "an agent"),
+       "Where no suite covers the game, the run is judged by its score against this one."},
       {"evaluation.games", "100", integer_field(c.evaluation.games, 2, kMaxMatchGames),
        "Games against each baseline."},
       {"evaluation.search", "tuned", search_field(c.evaluation.search.name),
@@ -203,11 +262,19 @@ Settings settings_of(Config& c) {
        "alike."},
       {"evaluation.simulations", "64",
        integer_field(c.evaluation.search.simulations, 0, kMaxSimulations),
-       "Simulations a move in evaluation."},
+       "Simulations a move in evaluation.", kFree,
+       with_search(c.evaluation.search, {"tuned", "gumbel", "puct"})},
       {"evaluation.suite", "auto", suite_field(c.evaluation.suite),
        "Solved positions to be judged on, never learned from. auto is the reference suite where "
        "one ships, and otherwise a small set."},
-  });
+  };
+}
+
+Settings settings_of(Config& c) {
+  std::vector<Key> keys;
+  for (const auto part : {run_keys, self_play_keys, learning_keys})
+    std::ranges::move(part(c), std::back_inserter(keys));
+  return Settings(std::move(keys));
 }
 
 /// Naming a limit drops the limits that were not named, so `time: 1h` does not stop at the default
@@ -222,6 +289,7 @@ void replace_limits(Limits& limits, const std::set<std::string>& given) {
 void check_files(const Config& config, Settings& settings) {
   for (const std::string& opponent : config.evaluation.opponents)
     settings.check("evaluation.opponents", [&] { named_opponent(config, opponent); });
+  settings.check("evaluation.reference_opponent", [&] { named_reference_opponent(config); });
   settings.check("evaluation.suite", [&] { named_suite(config); });
   if (!config.initial_model.empty()) settings.check("network.init", [&] { named_model(config); });
 }
@@ -266,6 +334,15 @@ SettingList list_settings(Config config) {
   return list;
 }
 
+SettingList unread_keys(Config config) {
+  SettingList unread;
+  const Settings settings = settings_of(config);
+  for (const Key& key : settings.keys()) {
+    if (!key.read.holds()) unread.emplace_back(key.name, key.read.words);
+  }
+  return unread;
+}
+
 nlohmann::ordered_json settings_json(const SettingList& settings) {
   auto object = nlohmann::ordered_json::object();
   for (const auto& [key, value] : settings) {
@@ -298,6 +375,12 @@ void check_resumable(Config before, Config after) {
     });
   }
   settings.finish();
+}
+
+bool wants_gpu(const Config& config) {
+  constexpr int kNarrowestForGpu = 256;
+  return config.device == Device::kCuda ||
+         (config.device == Device::kAuto && config.network.width >= kNarrowestForGpu);
 }
 
 int thread_count(const Config& config, int ranks_on_these_cores) {

@@ -51,6 +51,7 @@ struct LearnerConfig {
 struct EvaluationConfig {
   int64_t every = 0;  ///< Games; 0 for auto.
   std::vector<std::string> opponents;
+  std::string reference_opponent;
   int games = 0;
   SearchSettings search;
   std::string suite;  ///< `auto`, `reference`, a path, or empty for none.
@@ -93,6 +94,8 @@ Config amend_config(Config base, std::string_view yaml, const std::string& file_
 std::string to_yaml(Config config, bool with_comments = false);
 /// Each key with its value, in the order of declaration.
 SettingList list_settings(Config config);
+/// The keys that have no effect in this config, each with the words for when it would have.
+SettingList unread_keys(Config config);
 /// As an object, in which numbers and lists of them are not text.
 nlohmann::ordered_json settings_json(const SettingList& settings);
 /// `value` as `list_settings` would spell it. Throws InputError if the key cannot have it.
@@ -102,6 +105,9 @@ std::string config_reference();
 
 /// Throws InputError that names each key which differs, yet may not change during a run.
 void check_resumable(Config before, Config after);
+
+/// Whether the learner takes a GPU if there is one.
+bool wants_gpu(const Config& config);
 
 /// For one rank. With `auto`, ranks that run on the same cores divide them.
 int thread_count(const Config& config, int ranks_on_these_cores = 1);

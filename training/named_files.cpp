@@ -3,6 +3,10 @@
 #include <algorithm>
 
 #include "evaluation/reference_suite.h"
+#include "support/child_process.h"
+#include "support/formats/checksum.h"
+#include "support/machine.h"
+#include "support/text.h"
 #include "training/streams.h"
 
 namespace kalaha {
@@ -13,29 +17,41 @@ AgentSpec named_opponent(const Config& config, const std::string& name) {
   return spec;
 }
 
+AgentSpec named_reference_opponent(const Config& config) {
+  AgentSpec spec = named_opponent(config, config.evaluation.reference_opponent);
+  spec.label = reference_label(config);
+  return spec;
+}
+
+std::string reference_label(const Config& config) {
+  return printable(config.evaluation.reference_opponent);
+}
+
+static bool fits_in(const NetworkShape& room, const Model& model) {
+  return model.shape.width <= room.width && model.shape.blocks <= room.blocks;
+}
+
 /// Of the shipped models for the nearest rules, the largest that the config's network can hold.
-static Model shipped_start(const AgentSpec& spec, const Config& config) {
+static const Model& shipped_start(const AgentSpec& spec, const Config& config) {
   const std::optional<Rules> nearest = nearest_pretrained_rules(config.game.rules);
   if (!nearest) throw NoPretrainedModel(config.game);
-  const NetworkShape& room = config.network;
-  const auto fits = [&](const Model& model) {
-    return model.shape.width <= room.width && model.shape.blocks <= room.blocks;
-  };
-  const bool large_fits = fits(*shipped_model(*nearest, ModelSize::kLarge));
-  const Model& model = *shipped_model(
-      *nearest, spec.size.value_or(large_fits ? ModelSize::kLarge : ModelSize::kSmall));
-  if (!fits(model)) return model;
-  return grown(model, room.width, room.blocks, Random(uint64_t(config.seed), {kWeightsStream}));
+  const bool large_fits = fits_in(config.network, *shipped_model(*nearest, ModelSize::kLarge));
+  return *shipped_model(*nearest,
+                        spec.size.value_or(large_fits ? ModelSize::kLarge : ModelSize::kSmall));
+}
+
+static AgentSpec named_start(const Config& config) {
+  // In a config, a folder that is called `pretrained` has always meant that folder.
+  const std::string& name = config.initial_model;
+  const bool is_run = path_exists(Path(name) / kModelFileName);
+  return parse_model_name(is_run ? std::filesystem::absolute(name).string() : name, config.folders);
 }
 
 Model named_model(const Config& config) {
-  // In a config, a folder that is called `pretrained` has always meant that folder.
-  const std::string& name = config.initial_model;
-  Model model = [&] {
-    if (path_exists(Path(name) / kModelFileName)) return load_model(name);
-    const AgentSpec spec = parse_model_name(name, config.folders);
-    return spec.model ? *spec.model : shipped_start(spec, config);
-  }();
+  const AgentSpec spec = named_start(config);
+  Model model = spec.model ? *spec.model : shipped_start(spec, config);
+  if (const NetworkShape& room = config.network; !spec.model && fits_in(room, model))
+    model = grown(model, room.width, room.blocks, Random(uint64_t(config.seed), {kWeightsStream}));
   if (model.game.rules.pits() != config.game.rules.pits()) {
     throw InputError(
         "the model is for another game, with another board: it has {}, and here the game is {}",
@@ -64,6 +80,66 @@ Suite named_suite(const Config& config) {
     if (path_exists(folder / name)) return read_suite(config.game, folder / name);
   }
   return read_suite(config.game, name);
+}
+
+/// One name stands for a different shipped model in each game and size.
+static void add_model(Contents& contents, const std::string& setting, const AgentSpec& spec,
+                      const Model& model) {
+  const std::string which =
+      spec.model ? ""
+                 : fmt::format(" ({}, width {})", to_string(model.game.rules.switches()),
+                               model.shape.width);
+  contents[setting + which] = checksum_of(model);
+}
+
+static void add_agent(Contents& contents, const std::string& setting, const AgentSpec& spec,
+                      const Game& game) {
+  if (is_network(spec)) return add_model(contents, setting, spec, model_to_play(spec, game));
+  if (spec.kind != AgentKind::kExec) return;
+  // An interpreter from the PATH is the machine's, and its script is among the arguments.
+  std::vector<Path> files(spec.arguments.begin(), spec.arguments.end());
+  if (find_on_path(spec.path.filename().string()) != spec.path) files.push_back(spec.path);
+  for (const Path& file : files) {
+    std::error_code ignored;
+    if (is_regular_file(file, ignored))
+      contents[fmt::format("{} ({})", setting, show(file.filename()))] =
+          crc32c(read_file(file, available_memory()));
+  }
+}
+
+Contents contents_to_start_from(const Config& config) {
+  Contents contents;
+  if (config.initial_model.empty()) return contents;
+  const AgentSpec spec = named_start(config);
+  add_model(contents, "network.init=" + printable(config.initial_model), spec,
+            spec.model ? *spec.model : shipped_start(spec, config));
+  return contents;
+}
+
+Contents contents_to_be_judged_by(const Config& config) {
+  Contents contents;
+  add_agent(contents, "evaluation.reference_opponent=" + reference_label(config),
+            named_reference_opponent(config), config.game);
+  return contents;
+}
+
+Contents all_contents(const Config& config) {
+  Contents contents = contents_to_start_from(config);
+  contents.merge(contents_to_be_judged_by(config));
+  for (const std::string& name : config.evaluation.opponents)
+    add_agent(contents, "evaluation.opponents=" + printable(name), named_opponent(config, name),
+              config.game);
+  if (const Suite suite = named_suite(config); !suite.empty())
+    contents["evaluation.suite=" + printable(config.evaluation.suite)] =
+        crc32c(format_suite(config.game, suite, ""));
+  return contents;
+}
+
+std::string first_change(const Contents& before, const Contents& now) {
+  for (const auto& [setting, checksum] : before) {
+    if (now.contains(setting) && now.at(setting) != checksum) return setting;
+  }
+  return "";
 }
 
 SearchPath folders_on_resume(SearchPath known, const Path& run) {

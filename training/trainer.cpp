@@ -11,6 +11,7 @@
 #include "training/round.h"
 #include "training/starts/weak_spots.h"
 #include "training/storage/memory_check.h"
+#include "training/storage/provenance.h"
 
 namespace kalaha {
 
@@ -56,6 +57,7 @@ std::unique_ptr<Trainer> Trainer::start(const Config& config, const Path& folder
   RunState state = initial_state(config);
   state.config.folders = {std::filesystem::current_path()};
   auto trainer = std::make_unique<Trainer>(std::move(state), std::move(learner), warn, cluster);
+  trainer->start_contents_ = contents_to_start_from(config);
   trainer->folder_ = std::make_unique<RunFolder>(RunFolder::create(folder));
   return trainer;
 }
@@ -73,7 +75,8 @@ std::unique_ptr<Trainer> Trainer::resume(const Path& folder,
   check_resumable(before, config);
   const bool same_suite = config.evaluation.suite == before.evaluation.suite;
   // A path that is named only now is the user's, from where they are.
-  if (!same_suite || config.evaluation.opponents != before.evaluation.opponents)
+  if (!same_suite || config.evaluation.opponents != before.evaluation.opponents ||
+      config.evaluation.reference_opponent != before.evaluation.reference_opponent)
     before.folders.insert(before.folders.begin(), "");
   config.folders = before.folders = folders_on_resume(before.folders, folder);
   if (!same_suite || !path_exists(folder / kSuiteFileName))
@@ -87,6 +90,7 @@ std::unique_ptr<Trainer> Trainer::resume(const Path& folder,
     warn("the run is already past the new limit, so it ends here");
   }
   auto trainer = std::make_unique<Trainer>(std::move(state), std::move(learner), warn, cluster);
+  if (!saved) trainer->start_contents_ = contents_to_start_from(before);
   trainer->folder_ = std::make_unique<RunFolder>(std::move(locked));
   const std::string& suite = config.evaluation.suite;
   std::error_code ignored;
@@ -98,6 +102,7 @@ std::unique_ptr<Trainer> Trainer::resume(const Path& folder,
 bool Trainer::run(const Watch& watch, const Notify& progress) {
   progress_ = progress;
   if (folder_) folder_->save_config(state_.config);
+  if (folder_ && !state_.progress.finished) record_provenance();
   save();
   if (folder_) journal_ = std::make_unique<Journal>(folder().path(), state_);
   for (const Metrics& row : parse_metrics(state_.metrics, "the checkpoint")) remember(row);
@@ -122,6 +127,17 @@ bool Trainer::run(const Watch& watch, const Notify& progress) {
   save();
   if (journal_) journal_->write_report(state_);
   return closed;
+}
+
+void Trainer::record_provenance() const {
+  Provenance provenance = read_provenance(folder().path());
+  // Rounds that came before any record were trained on hardware that is not known.
+  if (provenance.hardware.empty() && state_.progress.rounds > 0) provenance.hardware.emplace();
+  provenance.hardware.insert(this_hardware(learner_->is_on_gpu(), threads() * cluster_.ranks()));
+  Contents contents = contents_to_be_judged_by(state_.config);
+  contents.insert(start_contents_.begin(), start_contents_.end());
+  contents.merge(provenance.contents);
+  write_provenance(folder().path(), {provenance.hardware, contents});
 }
 
 Deadline Trainer::time_limit(double grace) const {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "support/stopwatch.h"
+#include "training/named_files.h"
 #include "training/reporting/journal.h"
 #include "training/reporting/monitor.h"
 #include "training/storage/run_folder.h"
@@ -41,6 +42,7 @@ class Trainer {
   const RunFolder& folder() const { return *folder_; }
   /// The closing evaluation of a run that reached its limit.
   const Strength& strength() const { return strength_; }
+  const Reach& suite_reach() const { return monitor_->suite_reach(); }
   bool has_diverged() const { return has_diverged_; }
 
   Trainer(RunState state, std::unique_ptr<Learner> learner, Notify warn, Cluster& cluster);
@@ -57,6 +59,7 @@ class Trainer {
 
   /// `grace` seconds after `stop.time`, or after now if that is later. Never, with no such limit.
   Deadline time_limit(double grace) const;
+  void record_provenance() const;
   void prepare_suite();
   void prepare_baselines();
   void close();
@@ -79,6 +82,7 @@ class Trainer {
   std::unique_ptr<RunFolder> folder_;
   std::unique_ptr<Journal> journal_;
   Notify progress_ = ignore_notice;
+  Contents start_contents_;  ///< Empty unless this sitting has read `network.init`.
   Metrics latest_;
   Strength strength_;
   bool has_diverged_ = false;

@@ -20,5 +20,7 @@ std::unique_ptr<Agent> make_mcts(const Rules& rules, Budget budget);
 std::unique_ptr<Agent> make_fallible(std::unique_ptr<Agent> agent, double slip);
 /// `agent`, except that with probability `gift` a move is one of those that greedy likes least.
 std::unique_ptr<Agent> make_generous(std::unique_ptr<Agent> agent, const Rules& rules, double gift);
+/// `agent`, with random choices that depend on `seed` as well as on each game's stream.
+std::unique_ptr<Agent> make_seeded(std::unique_ptr<Agent> agent, uint64_t seed);
 
 }  // namespace kalaha

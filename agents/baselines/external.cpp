@@ -36,7 +36,8 @@ void close_down(std::span<const Process> processes) {
 /// so that a program which is slow to start does so once a thread.
 class Program {
  public:
-  explicit Program(CommandLine command) : command_(std::move(command)) {}
+  Program(std::string name, ExternalProgram program, Notify warn)
+      : name_(std::move(name)), program_(std::move(program)), warn_(std::move(warn)) {}
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program() {
@@ -44,15 +45,18 @@ class Program {
     close_down(idle_);
   }
 
-  Process start() const { return std::make_unique<ChildProcess>(command_); }
-  /// Null if none is idle, or if that one has ended meanwhile.
+  double seconds() const { return program_.seconds; }
+  Process start() const {
+    return std::make_unique<ChildProcess>(from_folder(program_.folder, program_.command));
+  }
+  /// Null if none is idle, or if that one has ended meanwhile or is another process's.
   Process take() {
     const std::scoped_lock lock(mutex_);
     if (idle_.empty()) return nullptr;
     --idle_in_all;
     Process process = std::move(idle_.back());
     idle_.pop_back();
-    return process->speaks_within(0) ? nullptr : std::move(process);
+    return process->is_ours() && !process->speaks_within(0) ? std::move(process) : nullptr;
   }
   void give_back(Process process) {
     if (idle_in_all >= kMostIdleProcesses) return close_down({&process, 1});
@@ -61,20 +65,27 @@ class Program {
     idle_.push_back(std::move(process));
   }
 
+  void tell_if_first(const std::string& fault) {
+    if (!has_erred_.exchange(true)) warn_(fmt::format("{} {}", name_, fault));
+  }
+
   std::atomic<int64_t> answers{0};
   std::atomic<bool> is_talkative{false};
 
  private:
   static inline std::atomic<int> idle_in_all{0};
-  CommandLine command_;
+  std::string name_;
+  ExternalProgram program_;
+  Notify warn_;
+  std::atomic<bool> has_erred_{false};
   std::mutex mutex_;
   std::vector<Process> idle_;
 };
 
 class External : public Agent {
  public:
-  External(const Rules& rules, std::shared_ptr<Program> program, double seconds)
-      : rules_(rules), program_(std::move(program)), seconds_(seconds) {}
+  External(const Rules& rules, std::shared_ptr<Program> program)
+      : rules_(rules), program_(std::move(program)) {}
   External(const External&) = delete;
   External& operator=(const External&) = delete;
   ~External() override {
@@ -89,8 +100,10 @@ class External : public Agent {
       } catch (const RunError& error) {
         turn.move = kNoMove;
         turn.fault = error.what();
+        turn.is_broken = dynamic_cast<const EmptyPitChosen*>(&error) == nullptr;
         // A new process takes over, so that no late answer is taken for the next one.
         if (const Process faulty = std::move(process_)) close_down({&faulty, 1});
+        program_->tell_if_first(turn.fault);
       } catch (const Interrupted&) {
         process_.reset();
         throw;
@@ -101,29 +114,31 @@ class External : public Agent {
  private:
   int ask(Position position) {
     if (!process_) process_ = program_->take();
-    const Deadline deadline(seconds_ + (process_ ? 0 : kStartUpSeconds));
+    const Deadline deadline(program_->seconds() + (process_ ? 0 : kStartUpSeconds));
     if (!process_) process_ = program_->start();
     refuse_another_line(0);
     if (!process_->send(to_string(rules_, position))) throw RunError("does not read its input");
 
     int move = kNoMove;
-    std::string fault;
+    std::exception_ptr fault;
     const bool in_time = within(deadline, [&] {
       try {
         move = read_move(rules_, position, process_->lines());
-      } catch (const RunError& error) {
-        fault = error.what();
+      } catch (const RunError&) {
+        fault = std::current_exception();
       }
     });
     if (!in_time) {
       process_.reset();
-      throw RunError("timed out");
+      if (program_->answers > 0) throw RunError("timed out");
+      throw RunError(
+          "timed out before its first answer (does it flush its output after each line?)");
     }
     if (move != kNoMove && !process_->has_read_all()) refuse_line(std::to_string(move + 1));
     // An illegal answer may be an earlier one, with the real one just behind it.
     const bool watched = program_->answers++ < kAnswersWatched || program_->is_talkative;
     refuse_another_line(watched ? kSecondLineSeconds : move == kNoMove ? 0.002 : 0);
-    if (move == kNoMove) throw RunError("{}", fault);
+    if (fault) std::rethrow_exception(fault);
     return move;
   }
 
@@ -147,23 +162,22 @@ class External : public Agent {
 
   Rules rules_;
   std::shared_ptr<Program> program_;
-  double seconds_;
   Process process_;
 };
 
 }  // namespace
 
-Player external_player(std::string name, const Rules& rules, const CommandLine& command,
-                       double seconds) {
-  const auto shared = std::make_shared<Program>(command);
-  const Path program = command.at(0);
+Player external_player(std::string name, const Rules& rules, const ExternalProgram& program,
+                       const Notify& warn) {
+  const auto shared = std::make_shared<Program>(name, program, warn);
+  const Path path = program.command.at(0);
   try {
-    if (!check_program(program)) shared->start();  // Only the system can judge a compiled one.
+    if (!check_program(path)) shared->start();  // Only the system can judge a compiled one.
   } catch (const RunError& error) {
-    throw InputError("the program {} {}", show(program), error.what());
+    throw InputError("the program {} {}", show(path), error.what());
   }
   return {.name = std::move(name),
-          .make = [=] { return std::make_unique<External>(rules, shared, seconds); },
+          .make = [=] { return std::make_unique<External>(rules, shared); },
           .is_external = true};
 }
 
@@ -179,9 +193,12 @@ int read_move(const Rules& rules, Position position, LineReader& lines) {
   const std::string_view answer = trim(*line);
   const int pit = answer.size() == 1 ? answer[0] - '1' : kNoMove;
   if (legal_moves(position).contains(pit)) return pit;
-  throw RunError("made the illegal move {} in the position {} ({}pits count from 1 to {})",
-                 quote(answer), to_string(rules, position),
-                 pit >= 0 && pit < rules.pits() ? "that pit is empty; " : "", rules.pits());
+  const bool is_a_pit = pit >= 0 && pit < rules.pits();
+  const std::string fault = fmt::format(
+      "made the illegal move {} in the position {} ({}pits count from 1 to {})", quote(answer),
+      to_string(rules, position), is_a_pit ? "that pit is empty; " : "", rules.pits());
+  if (is_a_pit) throw EmptyPitChosen("{}", fault);
+  throw RunError("{}", fault);
 }
 
 }  // namespace kalaha

@@ -79,6 +79,27 @@ class Fallible : public Agent {
   std::function<Moves(Position)> mistakes_;
 };
 
+class Seeded : public Agent {
+ public:
+  Seeded(std::unique_ptr<Agent> agent, uint64_t seed) : agent_(std::move(agent)), seed_(seed) {}
+
+  void choose(std::span<Turn> turns) override {
+    for (const Turn& turn : turns) mix_into(*turn.random);
+    agent_->choose(turns);
+  }
+
+  Analysis analyze(Position position, Random& random) override {
+    mix_into(random);
+    return agent_->analyze(position, random);
+  }
+
+ private:
+  void mix_into(Random& random) const { random = Random(seed_, {random.bits()}); }
+
+  std::unique_ptr<Agent> agent_;
+  uint64_t seed_;
+};
+
 }  // namespace
 
 std::unique_ptr<Agent> make_random() { return std::make_unique<RandomAgent>(); }
@@ -87,6 +108,10 @@ std::unique_ptr<Agent> make_greedy(const Rules& rules) { return std::make_unique
 
 std::unique_ptr<Agent> make_fallible(std::unique_ptr<Agent> agent, double slip) {
   return std::make_unique<Fallible>(std::move(agent), slip, legal_moves);
+}
+
+std::unique_ptr<Agent> make_seeded(std::unique_ptr<Agent> agent, uint64_t seed) {
+  return std::make_unique<Seeded>(std::move(agent), seed);
 }
 
 std::unique_ptr<Agent> make_generous(std::unique_ptr<Agent> agent, const Rules& rules,

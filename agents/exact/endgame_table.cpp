@@ -45,9 +45,9 @@ EndgameTable::EndgameTable(const Rules& rules, int stones, ThreadPool& pool,
   complete(pool, source);
 }
 
-EndgameTable::EndgameTable(const Rules& rules, int stones, const TableSource& source)
+EndgameTable::EndgameTable(const Rules& rules, int stones, const Path& cache_folder)
     : rules_(rules), index_(rules.pits()), stones_(stones), shares_(checked_size(rules, stones)) {
-  const TableCache cache(rules, source.cache, source.warn);
+  const TableCache cache(rules, cache_folder, ignore_notice);
   ThreadPool alone(1);
   for (int in_play = 1; in_play <= stones; ready_ = in_play++) {
     if (level(in_play).size() < kSmallestCachedLevel) {
@@ -57,12 +57,12 @@ EndgameTable::EndgameTable(const Rules& rules, int stones, const TableSource& so
     }
   }
   if (ready_ == stones) return;
-  builder_ = std::thread([this, folder = source.cache] {
+  builder_ = std::thread([this, cache_folder] {
     StopFlag flag(is_ending_);
     const SupervisorScope supervised(&flag);
     try {
       ThreadPool pool(1);
-      complete(pool, {folder});
+      complete(pool, {cache_folder});
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): play goes on with less.
     }
   });

@@ -26,7 +26,7 @@ class EndgameTable {
   EndgameTable(const Rules& rules, int stones, ThreadPool& pool, const TableSource& source);
   /// Loads as much, but leaves the rest to a thread of its own, which works in silence and ends
   /// with the table. Meanwhile `covers` is true of more and more positions.
-  EndgameTable(const Rules& rules, int stones, const TableSource& source);
+  EndgameTable(const Rules& rules, int stones, const Path& cache_folder);
   EndgameTable(const EndgameTable&) = delete;
   EndgameTable& operator=(const EndgameTable&) = delete;
   ~EndgameTable();

@@ -279,25 +279,6 @@ void warn_if_out_of_reach(const Rules& rules, int stones_in_play, const Notify& 
       stones_in_play, stones_within(rules.pits(), positions)));
 }
 
-GrowingSolver::GrowingSolver(const Rules& rules, SolverResources resources, int expected)
-    : rules_(rules), resources_(std::move(resources)), expected_(expected) {
-  check_table_fits(rules, std::min(resources_.table_stones.value_or(0), expected),
-                   resources_.memory);
-}
-
-Solver& GrowingSolver::ready_for(Position position) {
-  constexpr int kStride = 10;
-  const int stones = position.stones_in_play();
-  if (stones > hardest_) {
-    hardest_ = -1;  // The next may be stopped half built.
-    solver_.reset();
-    const int hardest = std::max(stones, std::min(expected_, stones + kStride));
-    solver_ = make_solver(rules_, hardest, resources_);
-    hardest_ = hardest;
-  }
-  return *solver_;
-}
-
 std::string describe_bounds(int pit, int low, int high) {
   const std::string subject = pit == kNoMove ? "the value" : fmt::format("pit {}", pit + 1);
   if (low == high) return fmt::format("{} is {:+}", subject, low);

@@ -134,21 +134,4 @@ bool has_long_lines(const Rules& rules);
 /// For work that has no limit in time, and so might never end.
 void warn_if_out_of_reach(const Rules& rules, int stones_in_play, const Notify& warn);
 
-/// Makes a larger solver when a position needs one, so that small ones wait for no large table.
-class GrowingSolver {
- public:
-  /// It grows in strides toward `expected` stones in play, and beyond that only as far as needed.
-  GrowingSolver(const Rules& rules, SolverResources resources, int expected = 0);
-
-  const Rules& rules() const { return rules_; }
-  Solver& ready_for(Position position);
-
- private:
-  Rules rules_;
-  SolverResources resources_;
-  int expected_;
-  int hardest_ = -1;
-  std::shared_ptr<Solver> solver_;
-};
-
 }  // namespace kalaha

@@ -4,7 +4,6 @@
 
 #include "support/formats/checksum.h"
 #include "support/stop.h"
-#include "support/stopwatch.h"
 
 namespace kalaha {
 
@@ -48,13 +47,25 @@ bool TableCache::load(int stones, std::span<char> level) const {
   }
 }
 
-Descriptor TableCache::wait_for_lock() const {
+int TableCache::stones_on_disk() const {
+  int stones = folder_.empty() ? 0 : kMaxStones;
+  while (stones > 0 && !path_exists(file(stones))) --stones;
+  return stones;
+}
+
+std::optional<FolderLock> TableCache::take_lock() {
   make_folders(folder_);
-  while (true) {
-    if (Descriptor lock = try_lock_folder(folder_); lock.is_open()) return lock;
+  std::optional<FolderLock> lock;
+  const auto try_take = [&] {
     throw_if_stopped();
-    sleep_for(0.01);
-  }
+    return (lock = FolderLock::try_take(folder_)).has_value();
+  };
+  wait_for_lock(try_take, [&] {
+    if (!std::exchange(has_waited_, true))
+      warn_(fmt::format("waiting for another process, which is building the endgame table in {}",
+                        show(folder_)));
+  });
+  return lock;
 }
 
 void TableCache::try_writing(const std::function<void()>& write) {
@@ -71,9 +82,10 @@ void TableCache::load_or_build(int stones, std::span<char> level,
                                const std::function<void()>& build) {
   throw_if_stopped();
   if (load(stones, level)) return;
-  Descriptor lock;
-  try_writing([&] { lock = wait_for_lock(); });
-  if (lock.is_open() && load(stones, level)) return;
+  std::optional<FolderLock> lock;
+  try_writing([&] { lock = take_lock(); });
+  look_afresh(folder_);
+  if (lock && load(stones, level)) return;
   if (!folder_.empty() && path_exists(file(stones))) {
     warn_(fmt::format("{} is damaged or for other rules; rebuilding it", show(file(stones))));
   }

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "env/rules.h"
-#include "support/files.h"
+#include "support/locks.h"
 #include "support/notify.h"
 
 namespace kalaha {
@@ -16,16 +16,18 @@ class TableCache {
   TableCache(const Rules& rules, const Path& cache, Notify warn);
 
   /// Fills `level` from its file if that is whole and for these rules; otherwise calls `build` and
-  /// saves the result. Waits for another process that is building the same table. Trouble with the
-  /// cache is only ever a warning.
+  /// saves the result. Waits for another process that is building the same table, and says so.
+  /// Trouble with the cache is only ever a warning.
   void load_or_build(int stones, std::span<char> level, const std::function<void()>& build);
   /// Only the first of those. If it returns false, `level` may hold anything.
   bool load(int stones, std::span<char> level) const;
+  /// The most stones that there is a file for; 0 if there is none.
+  int stones_on_disk() const;
 
  private:
   Path file(int stones) const;
   std::string header(int stones, std::span<const char> level) const;
-  Descriptor wait_for_lock() const;
+  std::optional<FolderLock> take_lock();
   /// Runs `write`; after its first failure the cache is only read.
   void try_writing(const std::function<void()>& write);
 
@@ -33,6 +35,7 @@ class TableCache {
   Path folder_;
   Notify warn_;
   bool writable_;
+  bool has_waited_ = false;
 };
 
 }  // namespace kalaha

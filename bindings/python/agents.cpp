@@ -30,7 +30,7 @@ struct ReadyAgent {
     const Position position = position_of(game.rules, span_of(numbers));
     Analysis analysis = final_analysis(position);
     if (!position.is_over()) run_here([&] { analysis = agent->analyze(position, random); });
-    return json_line(analysis_json(game.rules, position, analysis, Detail::kSearch));
+    return json_line(analysis_json(game, position, analysis, Detail::kSearch));
   }
 };
 
@@ -47,22 +47,38 @@ ReadyAgent make_ready(const Entrant& entrant, const std::optional<Game>& game, u
 
 void bind_entrant(nb::module_& module) {
   nb::class_<Entrant>(module, "Entrant")
-      .def_static("named", [](const Path& name) { return Entrant{parse_agent(name.string()), {}}; })
-      .def_static("model",
-                  [](const nb::bytes& model, const std::string& keys) {
-                    return Entrant{model_agent({model.c_str(), model.size()}, keys), {}};
-                  })
+      .def_static(
+          "unpack",
+          [](const nb::bytes& text, const std::optional<nb::bytes>& model, const std::string& label,
+             const std::optional<Path>& folder) {
+            return Entrant{
+                unpack({string_of(text), model ? std::optional(string_of(*model)) : std::nullopt,
+                        label, folder.value_or(Path())}),
+                {}};
+          },
+          nb::arg("text"), nb::arg("model") = nb::none(), nb::arg("label") = "",
+          nb::arg("folder") = nb::none())
       .def_static("policy",
                   [](const std::string& name, nb::handle function) {
                     Entrant entrant = {{}, function};
                     entrant.spec.label = printable(name);
                     return entrant;
                   })
-      .def("of_game", [](const Entrant& entrant,
-                         const Game& game) { return Entrant{entrant.spec, entrant.policy, game}; })
-      .def(
-          "default_game",
-          [](const Entrant& entrant) { return choose_game({}, entrant.carriers(), ignore_notice); })
+      .def("of_game",
+           [](const Entrant& entrant, const Game& game, const std::string& seed,
+              const std::vector<int>& trained_stones) {
+             const std::string name =
+                 (entrant.policy ? "the policy " : "the agent ") + entrant.spec.label;
+             return Entrant{entrant.spec, entrant.policy, GameCarrier{name, game, trained_stones},
+                            parse_seed(seed)};
+           })
+      .def("pack",
+           [](const Entrant& entrant) {
+             const auto [text, model, label, folder] = pack(entrant.spec);
+             return std::tuple(python_bytes(text),
+                               model ? std::optional(python_bytes(*model)) : std::nullopt, label,
+                               folder.empty() ? std::nullopt : std::optional(folder));
+           })
       .def("label", [](const Entrant& entrant) { return entrant.spec.label; });
 
   nb::class_<Limits>(module, "Limits")
@@ -76,7 +92,8 @@ void bind_entrant(nb::module_& module) {
       });
 }
 
-/// The learners' positions, and each game's gain, lead, seat, and whether it is over or forfeited.
+/// The learners' positions, and each game's gain, lead, seat, and whether it is over, forfeited
+/// or cut off.
 auto state_of(const Sparring& sparring) {
   using Bout = Sparring::Bout;
   const std::vector<Bout>& bouts = sparring.bouts();
@@ -85,7 +102,8 @@ auto state_of(const Sparring& sparring) {
   return std::tuple(rows_of(sparring.game().rules, positions),
                     array_of<int64_t>(bouts, &Bout::gain), array_of<int64_t>(bouts, &Bout::lead),
                     array_of<int64_t>(bouts, &Bout::seat), array_of<bool>(bouts, &Bout::is_over),
-                    array_of<bool>(bouts, &Bout::forfeited));
+                    array_of<bool>(bouts, &Bout::forfeited),
+                    array_of<bool>(bouts, &Bout::is_cut_off));
 }
 
 void bind_sparring(nb::module_& module) {
@@ -93,20 +111,34 @@ void bind_sparring(nb::module_& module) {
   nb::class_<Sparring>(module, "Sparring")
       .def("__init__",
            [](Sparring* sparring, const Entrant& opponent, const std::optional<Game>& game,
-              Text size, Text seat, Text opening, const Limits& limits) {
+              Text size, Text seat, Text opening, Text most_steps, const Limits& limits) {
              const int games = parse_named("num_envs", size, 1, kMostGames);
              const int choice = in_context(
                  "seat", [&] { return int(parse_choice(seat, {"first", "second", "random"})); });
              const SparringSettings settings = {
                  choice < 2 ? std::optional(choice) : std::nullopt,
-                 parse_named("opening", opening, 0, kMaxOpeningMoves)};
+                 parse_named("opening", opening, 0, kMaxOpeningMoves),
+                 most_steps.empty() ? 0
+                                    : parse_named("max_episode_steps", most_steps, 1, INT32_MAX)};
              ReadyAgent ready = make_ready(opponent, game, 0, limits);
              new (sparring) Sparring(ready.game, games, std::move(ready.agent), settings);
            })
       .def("game", &Sparring::game, nb::rv_policy::copy)
+      .def("save",
+           [](const Sparring& sparring) { return python_bytes(bytes_of(sparring.bouts())); })
+      .def("restore",
+           [](Sparring& sparring, const nb::bytes& saved) {
+             sparring.restore(items_of<Sparring::Bout>(string_of(saved)));
+           })
+      .def(
+          "seed",
+          [](Sparring& sparring, const Given<int64_t, 1>& places, const Given<uint64_t, 1>& seeds) {
+            for (size_t i = 0; i < std::min(places.size(), seeds.size()); ++i)
+              sparring.seed(places(i), seeds(i));
+          })
       .def("restart",
-           [](Sparring& sparring, const Given<int64_t, 1>& places, uint64_t seed) {
-             run_here([&] { sparring.restart(span_of(places), seed); });
+           [](Sparring& sparring, const Given<int64_t, 1>& places) {
+             run_here([&] { sparring.restart(span_of(places)); });
              return state_of(sparring);
            })
       .def("step", [](Sparring& sparring, const Given<int64_t, 1>& actions) {
@@ -128,6 +160,9 @@ void bind_agents(nb::module_& module) {
              new (agent) ReadyAgent(make_ready(entrant, game, parse_seed(seed), limits));
            })
       .def("game", [](const ReadyAgent& agent) { return agent.game; })
+      .def_prop_rw(
+          "random", [](const ReadyAgent& agent) { return std::bit_cast<uint64_t>(agent.random); },
+          [](ReadyAgent& agent, uint64_t state) { agent.random = std::bit_cast<Random>(state); })
       .def("choose", &ReadyAgent::choose)
       .def("analyze", &ReadyAgent::analyze);
   bind_sparring(module);

@@ -1,5 +1,6 @@
 #include "bindings/python/entrant.h"
 
+#include "agents/baselines/baselines.h"
 #include "agents/policy_player.h"
 #include "bindings/python/caller.h"
 
@@ -7,16 +8,22 @@ namespace kalaha::python {
 
 std::vector<GameCarrier> Entrant::carriers() const {
   std::vector<GameCarrier> all = carriers_of({spec});
-  if (own_game) all.insert(all.begin(), {"the agent " + spec.label, *own_game});
+  if (own_game) all.insert(all.begin(), *own_game);
   return all;
 }
 
 Player Entrant::prepare(const Game& game, PlayerFactory& factory) const {
-  if (!policy) return factory.prepare(spec);
-  const auto ask = [function = policy, rules = game.rules](std::span<const Position> positions) {
+  if (!policy) {
+    Player player = factory.prepare(spec);
+    if (player.draws_lots && seed != kUsualSeed)
+      player.make = [make = player.make, own = seed] { return make_seeded(make(), own); };
+    return player;
+  }
+  const auto ask = [function = policy, game](std::span<const Position> positions) {
     std::vector<int64_t> actions;
     in_python([&] {
-      const auto answer = nb::cast<Given<int64_t, 1>>(function(rows_of(rules, positions)));
+      const auto answer =
+          nb::cast<Given<int64_t, 1>>(function(rows_of(game.rules, positions), Game(game)));
       actions.assign(answer.data(), answer.data() + answer.size());
     });
     return actions;

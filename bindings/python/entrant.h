@@ -7,10 +7,14 @@
 namespace kalaha::python {
 
 struct Entrant {
+  static constexpr uint64_t kUsualSeed = 1;
+
   AgentSpec spec;     ///< Only its label, for a policy.
   nb::handle policy;  ///< Null for a named agent. The package keeps it alive.
-  std::optional<Game> own_game =
-      std::nullopt;  ///< If it comes from an agent that is ready for one.
+  /// If it comes from an agent that is ready for a game, or is a policy that knows its own.
+  std::optional<GameCarrier> own_game = std::nullopt;
+  /// That of an `Agent`. With the usual one it draws its lots as its name would.
+  uint64_t seed = kUsualSeed;
 
   std::vector<GameCarrier> carriers() const;
   /// For work under `run_aside`.

@@ -83,6 +83,9 @@ void bind_vector_env(nb::module_& module) {
                                  Random(parse_seed(seed))};
            })
       .def("__len__", &VectorEnv::size)
+      .def_prop_rw(
+          "random", [](const VectorEnv& env) { return std::bit_cast<uint64_t>(env.random); },
+          [](VectorEnv& env, uint64_t state) { env.random = std::bit_cast<Random>(state); })
       .def("step", &VectorEnv::step<int64_t>)
       .def("step_bytes", &VectorEnv::step<uint8_t>)
       .def("set_positions", &VectorEnv::set_positions)

@@ -126,10 +126,11 @@ std::string solve(const Game& game, const Given<int64_t, 2>& rows,
     warn_if_out_of_reach(game.rules, hardest, warn);
     for (const Position position : positions) {
       Analysis analysis = final_analysis(position);
-      if (!position.is_over())
-        analysis =
-            analysis_of(solver.ready_for(position).solve(position, {best_only, resources.pool}));
-      Json answer = analysis_json(game.rules, position, analysis, Detail::kValues);
+      const auto work = [&](Solver& ready, const SolveOptions& options) {
+        analysis = analysis_of(ready.solve(position, options));
+      };
+      if (!position.is_over()) solver.work_on(position, {best_only, resources.pool}, work);
+      Json answer = analysis_json(game, position, analysis, Detail::kValues);
       if (entrant && !position.is_over()) answer["played"] = entry_of(answer, turn++->move);
       answers.push_back(answer);
     }
@@ -150,7 +151,7 @@ std::string proof_for(const Game& game, const Given<int64_t, 2>& row, const std:
     const auto work = [&] { return prove(request, solver, *resources.pool, ignore_notice); };
     within(Deadline(seconds), [&] { keep_in(proof, work); });
   });
-  return json_line(proof_json(game.rules, request, proof));
+  return json_line(proof_json(game, request, proof));
 }
 
 }  // namespace
@@ -171,6 +172,13 @@ void bind_measures(nb::module_& module) {
   nb::class_<SolverChoice>(module, "SolverChoice")
       .def(nb::init<std::optional<std::string>, GuideChoice>(), nb::arg("table").none(),
            nb::arg("guide"));
+  module.def("game_for", [](const std::vector<Entrant>& entrants, const GuideChoice& guide) {
+    std::vector<GameCarrier> carriers;
+    for (const Entrant& entrant : entrants)
+      std::ranges::copy(entrant.carriers(), std::back_inserter(carriers));
+    std::ranges::copy(guide.carriers(), std::back_inserter(carriers));
+    return choose_game({}, carriers, ignore_notice);
+  });
   module.def("solve", &solve);
   module.def("prove", &proof_for);
 }

@@ -34,7 +34,7 @@ struct Layout {
     const bool in_halves = prefer_halves && !exact_halves(model).empty();
     const std::string bytes = in_halves ? serialize_in_halves(model) : serialize(model);
     in_context("cannot use the model", [&] { return parse_model(bytes); });
-    return nb::bytes(bytes.data(), bytes.size());
+    return python_bytes(bytes);
   }
 };
 
@@ -45,10 +45,11 @@ Array<float> weights_in(const Model& model) {
 auto load(const Path& name, const std::optional<Game>& wanted) {
   const AgentSpec spec = parse_model_name(name.string());
   const Game game = choose_game(options_for(wanted), carriers_of({spec}), ignore_notice);
-  const Model& model = model_of(spec, game);
+  const Model& whole = model_of(spec, game);
+  const Model model = starting_with(whole, game.stones);
   // How `pretrained` is kept inside the library is not its users' concern.
   return std::tuple(Layout{model.game, model.shape}, weights_in(model), model.games,
-                    spec.model && model.read_from_halves);
+                    spec.model && whole.read_from_halves);
 }
 
 }  // namespace

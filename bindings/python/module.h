@@ -10,6 +10,8 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <bit>
+
 #include "bindings/python/arrays.h"
 #include "env/game_choice.h"
 
@@ -22,6 +24,11 @@ void bind_models(nb::module_& module);
 
 /// No more games than this in one environment.
 constexpr int kMostGames = 1 << 24;
+
+inline std::string string_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+inline nb::bytes python_bytes(std::string_view bytes) {
+  return nb::bytes(bytes.data(), bytes.size());
+}
 
 inline int parse_named(const char* name, const std::string& text, int low, int high) {
   return in_context(name, [&] { return parse_int(text, low, high); });

@@ -68,8 +68,8 @@ int run_analyze(Invocation& call) {
           const Analysis analysis =
               position.is_over() ? final_analysis(position) : analyze(position);
           if (call.json)
-            return print_json(analysis_json(game.rules, position, analysis, Detail::kSearch));
-          print_analysis(game.rules, position, analysis);
+            return print_json(analysis_json(game, position, analysis, Detail::kSearch));
+          print_analysis(game, position, analysis);
         };
       });
   if (!tree_path.empty() && !searched)

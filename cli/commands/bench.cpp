@@ -36,6 +36,8 @@ int run_bench(Invocation& call) {
                     "newer instructions; ./run builds a program that it holds in full",
                     kInstructionsVariable));
   }
+  if (call.backends.make_learner == nullptr)
+    note("Training is left out: " + why_no_trainer() + ".");
   const Benchmark benchmark(parse_config("", "", call.assignments()), model, seconds);
   Json result = {{"game", to_string(model.game)},
                  {"instructions", instruction_set().name},
@@ -44,7 +46,7 @@ int run_bench(Invocation& call) {
     result[key] = rate ? Json(std::llround(*rate)) : Json();
     if (!call.json)
       print_line(fmt::format("  {:<38}{:>15}", label,
-                             rate ? with_commas(std::llround(*rate)) : "no LibTorch"));
+                             rate ? with_commas(std::llround(*rate)) : "not measured"));
   };
   if (!call.json) {
     print_line(fmt::format("One thread, a second ({}; {} blocks of {}; {}):", to_string(model.game),

@@ -3,6 +3,7 @@
 #include "cli/match_request.h"
 #include "cli/match_view.h"
 #include "env/notation.h"
+#include "evaluation/coverage.h"
 #include "evaluation/reference_suite.h"
 #include "support/numbers.h"
 #include "support/text.h"
@@ -143,13 +144,16 @@ int run_eval(Invocation& call) {
   });
   if (score.total.positions > 0) {
     if (!answers_path.empty())
-      call.save([&] { write_atomically(answers_path, {answers_csv(game.rules, score)}); });
+      call.save([&] { write_atomically(answers_path, {answers_csv(game, score)}); });
     if (score.total.positions < std::ssize(suite))
       note(fmt::format("Stopped early: {} of {} positions were answered.", score.total.positions,
                        suite.size()));
     warn_of_gaps(score, warn);
     result["suite"] = suite_json(game.rules, score);
     if (!call.json) print_suite(game.rules, score);
+    if (const std::string endgames = describe_endgames(game, reach_of(suite));
+        !call.json && !endgames.empty())
+      print_line(fmt::format("\nThese are only {}. A match measures the whole game.", endgames));
   }
   result["finished"] = !call.was_stopped();
   if (call.json) print_json(result);

@@ -1,7 +1,5 @@
 #include "models/export/export.h"
 
-#include <fmt/ranges.h>
-
 #include "agents/agent_spec.h"
 #include "cli/commands/commands.h"
 #include "cli/json.h"
@@ -17,18 +15,6 @@ std::string name_of(const Path& source) {
   Path path = weakly_canonical(absolute(source), ignored);
   if (path.filename() == kModelFileName) path = path.parent_path();
   return (is_folder(path) ? path.filename() : path.stem()).string();
-}
-
-/// `stones` becomes the model's own count, and it still knows those that it knew. A file may not
-/// claim a count that the model never learned.
-Model starting_with(const Model& model, int stones) {
-  std::vector<int> others = known_stones(model.game, model.shape);
-  if (std::erase(others, stones) > 0) return with_stones(model, stones, others);
-  throw InputError(
-      "the model has not learned {} stones a pit (it knows {}), so only a .html game can start "
-      "with "
-      "them; network.init trains it on",
-      stones, fmt::join(others, ", "));
 }
 
 /// The levels play with the small shipped models. Unless rules are named, the page has all of them.

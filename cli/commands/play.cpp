@@ -211,7 +211,8 @@ int run_play(Invocation& call) {
   const Game game = call.game({carriers_of(named)});
   AgentSpec opponent = named.empty() ? default_agent(game) : named[0];
   if (named.empty() && !is_network(opponent))
-    note(fmt::format("No model ships for this game, so minimax plays; {}", how_to_train(game)));
+    note(fmt::format("No model ships for this game, so minimax plays; {}",
+                     how_to_train(game, launcher())));
   if (named.empty()) opponent.label = "computer";
   TerminalGame terminal(call, game, opponent);
 

@@ -22,16 +22,19 @@ Json replay_json(const Rules& rules, const GameRecord& record) {
                      {"player", record.players[tables[ply].seat]},
                      {"pit", record.moves[ply] + 1}});
   }
-  const Position end = tables.back().seen_by(0);
-  return {{"players", record.players},
+  const int first = first_players_seat(record);
+  const Position end = tables.back().seen_by(first);
+  return {{"players", std::array{record.players[first], record.players[1 - first]}},
           {"moves", moves},
           {"margin", end.is_over() ? Json(end.store_lead()) : Json()}};
 }
 
 void print_replay(const Rules& rules, const GameRecord& record) {
   const std::vector<Table> tables = replay(rules, record);
+  const int first = first_players_seat(record);
   for (size_t ply = 0; ply < tables.size(); ++ply) {
-    print_line(draw_board(rules, tables[ply].seen_by(0), record.players[0], record.players[1]) +
+    print_line(draw_board(rules, tables[ply].seen_by(first), record.players[first],
+                          record.players[1 - first]) +
                "\n");
     if (ply == record.moves.size()) break;
     print_line(fmt::format("{}. {}: {}", ply + 1, record.players[tables[ply].seat],

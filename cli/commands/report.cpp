@@ -22,24 +22,39 @@ int run_report(Invocation& call) {
   call.arguments.flag("--force", force, "Replace a file that is not a report");
   call.arguments.parse();
 
-  if (out.empty()) out = (Path(folders.size() == 1 ? folders[0] : "") / kReportFileName).string();
+  const bool is_named = !out.empty();
+  if (!is_named) out = (Path(folders.size() == 1 ? folders[0] : "") / kReportFileName).string();
   const std::string format = Path(out).has_extension()
                                  ? output_format(out, {".html", ".htm", ".csv", ".md", ".tex"})
                                  : ".html";
   const Comparison comparison =
       read_comparison({folders.begin(), folders.end()}, call.pool(), warn);
   throw_if_stopped();
-  std::error_code ignored;
-  const bool replaces_report =
-      std::filesystem::is_regular_file(out, ignored) && is_report(read_file(out, UINT32_MAX));
-  check_output_path(out, force || replaces_report);
-  write_atomically(out, {render_as(format, comparison)});
+  const auto write = [&] {
+    std::error_code ignored;
+    const bool replaces_report =
+        std::filesystem::is_regular_file(out, ignored) && is_report(read_file(out, UINT32_MAX));
+    check_output_path(out, force || replaces_report);
+    write_atomically(out, {render_as(format, comparison)});
+  };
+  // Results that are printed need no file, as in a folder that can only be read.
+  const bool is_printed = call.json || comparison.runs.size() > 1 || comparison.is_sweep;
+  bool is_written = true;
+  try {
+    write();
+  } catch (const std::runtime_error& error) {
+    if (is_named || !is_printed) throw;
+    warn(fmt::format("the charts are not written: {}; --out names another place for them",
+                     error.what()));
+    is_written = false;
+  }
   if (call.json) {
-    print_json({{"report", out}, {"rows", json_of(results_of(comparison))}});
+    print_json(
+        {{"report", is_written ? Json(out) : Json()}, {"rows", json_of(results_of(comparison))}});
     return 0;
   }
-  if (comparison.runs.size() > 1 || comparison.is_sweep) print_results(results_of(comparison));
-  print_line("Wrote " + show(out));
+  if (is_printed) print_results(results_of(comparison));
+  if (is_written) print_line("Wrote " + show(out));
   return 0;
 }
 

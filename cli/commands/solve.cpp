@@ -24,19 +24,19 @@ std::string verdict_in_words(const ProofRequest& request, const Proof& proof) {
                      move != kNoMove ? fmt::format(", by pit {}", move + 1) : "");
 }
 
-void print_proof(const Invocation& call, const Rules& rules, const ProofRequest& request,
+void print_proof(const Invocation& call, const Game& game, const ProofRequest& request,
                  const Proof& proof) {
   const bool has_values = proof.is_finished && !request.at_least;
   const std::string so_far = fmt::format("{} ({})", proven_so_far(proof), cost_of(proof.headway));
   if (call.was_stopped() && !request.at_least) {
     note("Proven so far: " + so_far);
   } else if (call.json) {
-    print_json(proof_json(rules, request, proof));
+    print_json(proof_json(game, request, proof));
   } else if (has_values) {
-    print_analysis(rules, request.position, proof.analysis);
+    print_analysis(game, request.position, proof.analysis);
   } else {
-    print_line(fmt::format("{}: {}; {}", to_string(rules, request.position),
-                           verdict_in_words(request, proof), so_far));
+    print_line(fmt::format("{}: {}; {}; {}", to_string(game.rules, request.position),
+                           verdict_in_words(request, proof), so_far, to_string(game)));
   }
   if (has_values && proof.headway.seconds > kLongSeconds)
     note("It took " + cost_of(proof.headway) + ".");
@@ -69,7 +69,7 @@ int run_solve(Invocation& call) {
 
   const Deadline deadline(seconds);
   return answer_positions(call, source, {}, [&](const Game& game) -> Answerer {
-    return [&, solver = GrowingSolver(game.rules, call.resources()),
+    return [&, game, solver = GrowingSolver(game.rules, call.resources()),
             largest = 0](Position position) mutable {
       const int stones = position.stones_in_play();
       // A table that does not fit is an error, which needs no warning in front of it.
@@ -81,7 +81,7 @@ int run_solve(Invocation& call) {
       Proof proof;
       const auto work = [&] { return prove(request, solver, call.pool(), show_progress); };
       call.finishes([&] { within(deadline, [&] { keep_in(proof, work); }); });
-      print_proof(call, solver.rules(), request, proof);
+      print_proof(call, game, request, proof);
       call.conclude();
     };
   });

@@ -47,10 +47,10 @@ SweepRequest request_from(const std::vector<std::string>& names, ConfigTexts& te
 }
 
 /// Only LibTorch knows whether there is a GPU.
-void check_device(const Invocation& call, const Config& config) {
-  if (config.device != Device::kCuda && trainer_is_installed()) return;
+bool finds_gpu(const Invocation& call, const Config& config) {
+  if (!wants_gpu(config) && trainer_is_installed()) return false;
   if (call.backends.make_learner == nullptr) throw HandOver();
-  call.backends.make_learner(config, alone());
+  return call.backends.make_learner(config, alone())->is_on_gpu();
 }
 
 CommandLine resume_line(const Path& run, int threads) {
@@ -92,8 +92,10 @@ int report_sweep(Invocation& call, const SweepFolder& folder) {
                            show(report)));
   }
   if (open > 0) {
-    note(fmt::format("{} of {} runs are unfinished. {}", open, comparison.runs.size(),
-                     call.was_stopped() ? "The same command goes on." : "Other tasks have them."));
+    const char* reason = call.was_stopped() ? " The same command goes on."
+                         : job_array()      ? " Other tasks have them."
+                                            : "";
+    note(fmt::format("{} of {} runs are unfinished.{}", open, comparison.runs.size(), reason));
   }
   if (failed == 0 || call.was_stopped()) return 0;
   throw RunError("{} of {} runs failed; the same command tries them again", failed,
@@ -145,9 +147,10 @@ int run_sweep(Invocation& call) {
 
   SweepPlan plan = plan_sweep(request, [&](const std::string& name) { return texts.of(name); });
   if (request.out.empty()) throw InputError("--out DIR is required (see kalaha sweep --help)");
-  check_can_run(plan, [&](const Config& config) { check_device(call, config); });
+  check_keys_have_effect(plan);
+  settle_on_this_machine(plan, [&](const Config& config) { return finds_gpu(call, config); });
   const std::optional<JobArray> array = job_array();
-  SweepFolder folder(request.out, std::move(plan));
+  SweepFolder folder(request.out, std::move(plan), note);
   const Capacity capacity = {std::min(call.pool().size(), available_threads()), available_memory(),
                              jobs.value_or(request.jobs), array ? array->tasks : 1};
   const SweepWorker worker = {

@@ -45,8 +45,9 @@ int train(Invocation& call, Trainer& trainer) {
   }
   bool finished = false;
   try {
-    finished = trainer.run(
-        [&](const Metrics& latest) { show_progress(progress_line(state, latest)); }, show_progress);
+    finished =
+        trainer.run([&](const Metrics& latest) { show_progress(progress_line(trainer, latest)); },
+                    show_progress);
   } catch (const RunError& error) {
     const std::vector<Path> checkpoints = trainer.folder().checkpoints();
     if (checkpoints.empty()) throw;

@@ -26,6 +26,14 @@ const Model* shipped_model(const Rules& rules, ModelSize size) {
   return nullptr;
 }
 
+const Model& shipped_model_for(const Game& game, ModelSize size) {
+  const Model* model = shipped_model(game.rules, size);
+  if (model == nullptr ||
+      std::ranges::count(known_stones(model->game, model->shape), game.stones) == 0)
+    throw NoPretrainedModel(game);
+  return *model;
+}
+
 std::vector<Rules> pretrained_rules() {
   std::vector<Rules> all;
   for (const char* name :
@@ -58,9 +66,7 @@ std::optional<Model> small_pretrained_model(const Rules& rules) {
 }
 
 Model require_pretrained_model(const Game& game) {
-  std::optional<Model> model = pretrained_model(game.rules);
-  if (!model) throw NoPretrainedModel(game);
-  return std::move(*model);
+  return shipped_model_for(game, ModelSize::kLarge);
 }
 
 }  // namespace kalaha

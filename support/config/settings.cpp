@@ -20,6 +20,11 @@ std::string section_of(const std::string& name) {
 
 std::string leaf_of(const std::string& name) { return name.substr(name.rfind('.') + 1); }
 
+std::string meaning_of(const Key& key) {
+  return key.read.words.empty() ? key.help
+                                : fmt::format("{} It counts only {}.", key.help, key.read.words);
+}
+
 std::vector<std::string> items_in(const YamlNode& list, const Field& field) {
   std::vector<std::string> items;
   bool was_bare = false;
@@ -185,7 +190,7 @@ std::string Settings::to_yaml(bool with_comments) const {
     if (!section.empty() && section != open_section) yaml += section + ":\n";
     open_section = section;
     if (with_comments)
-      yaml += fmt::format("{0}# {1}\n{0}# ({2})\n", indent, key.help, key.field.expects);
+      yaml += fmt::format("{0}# {1}\n{0}# ({2})\n", indent, meaning_of(key), key.field.expects);
     yaml += fmt::format("{}{}: {}\n", indent, leaf_of(key.name), key.field.get());
   }
   return yaml;
@@ -195,7 +200,7 @@ std::string Settings::to_markdown() const {
   std::string table = "| key | default | values | meaning |\n|---|---|---|---|\n";
   for (const Key& key : keys_) {
     table += fmt::format("| `{}`{} | `{}` | {} | {} |\n", key.name, key.fixed ? " (fixed)" : "",
-                         key.fallback, key.field.expects, key.help);
+                         key.fallback, key.field.expects, meaning_of(key));
   }
   return table;
 }

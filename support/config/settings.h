@@ -22,12 +22,19 @@ struct Field {
   bool (*continues)(const std::string& before, const std::string& item) = nullptr;
 };
 
+/// When a key has any effect.
+struct Condition {
+  std::string words;  ///< Such as "with selfplay.search: puct". Empty for always.
+  std::function<bool()> holds = [] { return true; };
+};
+
 struct Key {
   std::string name;  ///< `key` or `section.key`.
   std::string fallback;
   Field field;
   std::string help;
   bool fixed = false;  ///< May not change once work has begun.
+  Condition read = {};
 };
 
 /// A field of any type: `set` parses one value, and `get` spells it.

@@ -153,6 +153,7 @@ TEST(C, NullPointersAndTooLittleRoomAreErrors) {
 TEST(C, BadNamesLengthsPositionsAndPitsAreErrorsThatChangeNothing) {
   EXPECT_TRUE(fails(!kalaha_bot_new("minimix", nullptr), "the nearest is minimax"));
   EXPECT_TRUE(fails(!kalaha_bot_new("pretrained", "pits=3"), "no pretrained model"));
+  EXPECT_TRUE(fails(!kalaha_bot_new("pretrained", "stones=12"), "kalaha train house-rules"));
   EXPECT_TRUE(fails(!kalaha_bot_new("greedy", "stones=13"), "1 to 12"));
   const BotHandle bot = bot_named("pretrained");
   Numbers position = start_of();

@@ -57,12 +57,12 @@ TEST_F(Bots, ALineTooManyIsAForfeitThatSaysSoAndNoStaleAnswerIsPlayed) {
   EXPECT_EQ(windows.json()["matches"][0]["agent_conduct"]["forfeits"], 0) << windows.err;
 }
 
-TEST_F(Bots, CountingFromZeroIsExplainedOnceWithThePosition) {
+TEST_F(Bots, CountingFromZeroIsExplainedAtOnceWithThePositionAndThenSummedUp) {
   const Finished result =
       run({"eval", bot("echo $((pit - 1))"), "--against", "greedy", "--games", "20"});
   for (const char* part : {"illegal move", "in the position ", "pits count from 1"})
     EXPECT_TRUE(contains(result.err, part));
-  EXPECT_EQ(words(result.err, "\n").size(), 1U) << result.err;
+  EXPECT_EQ(words(result.err, "\n").size(), 2U) << result.err;
   EXPECT_TRUE(contains(result.out, "by forfeit"));
 }
 
@@ -111,7 +111,29 @@ TEST_F(Bots, OneIsMeasuredOnASuiteAndEachFaultIsInItsAnswers) {
   EXPECT_TRUE(score["blunders"] == 2 && score["stones_lost"] == 4);
   const std::string answers = contents(here / "a.csv");
   EXPECT_TRUE(contains(answers, "\",20,,-4,2,6,1,,,-2,-4,2,2,\"made the illegal move"));
-  EXPECT_TRUE(contains(answers, "\",3,1,0,2,2,1,0,,,,,2,\n"));
+  EXPECT_TRUE(contains(answers, "\",3,1,0,2,2,1,0,,,,,2,,\"rules=kalaha pits=6 stones=4\"\n"));
+}
+
+TEST_F(Bots, OneThatNamesNoPitInTheFirstPositionsOfASuiteIsGivenUpWithTheCause) {
+  for (const auto& [script, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"sleep 100", "does it flush"},
+           {"exit 1", "crashed"},
+           {"while read -r line; do echo ok; done", "'ok'"}}) {
+    here.script("bot", script);
+    const Finished result = run({"eval", "exec:bot,time=10ms", "--suite", "reference"});
+    EXPECT_EQ(result.status, 2);
+    EXPECT_TRUE(contains(result.err, "no move in the first 4 positions") &&
+                contains(result.err, cause))
+        << result.err;
+  }
+}
+
+TEST_F(Bots, TheFirstFaultIsToldWhileTheWorkGoesOn) {
+  here.script("bot", "mkdir first 2> /dev/null && exit; sleep 1000");
+  for (const char* option : {"--suite=reference", "--against=greedy"}) {
+    remove(here / "first");
+    stop_at({"eval", "exec:bot,time=1h", option}, "crashed or exited", SIGTERM);
+  }
 }
 
 TEST_F(Bots, OneGetsTheCertificateOfTheAgentThatItWraps) {

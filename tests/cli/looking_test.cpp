@@ -28,7 +28,7 @@ TEST_F(Looking, TheAnswersAddUpToTheScoreAndCanBeAskedAgain) {
   int stones = 0;
   int blunders = 0;
   for (const std::string_view row : std::span(rows).subspan(1)) {
-    const std::vector<std::string_view> cells = split(row.substr(row.rfind('"') + 2), ",");
+    const std::vector<std::string_view> cells = split(row.substr(row.find('"', 1) + 2), ",");
     const auto number = [&](size_t column) { return std::stoi(std::string(cells.at(column))); };
     ASSERT_EQ(number(5 + number(1)), number(2)) << row;
     stones += number(4);

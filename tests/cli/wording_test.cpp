@@ -59,11 +59,13 @@ TEST_F(Wording, AnOptionIsObeyedOrRefused) {
   EXPECT_EQ(run({"export", "pretrained:size=small", "--out", "small.onnx"}).err, "");
   EXPECT_TRUE(contains(run({"export", "pretrained:8,size=small", "--out", "keys.onnx"}).err,
                        "not exported"));
-  const Finished page = run({"export", "pretrained", "--stones", "8", "--out", "x.html"});
+  run({"export", "pretrained:size=small", "--out", "own.safetensors"});
+  const Finished page = run({"export", "own.safetensors", "--stones", "8", "--out", "x.html"});
   EXPECT_TRUE(contains(page.out, "stones=8") && contains(page.err, "not 8"));
   EXPECT_TRUE(contains(contents(here / "x.html"), R"("knownStones":[3,4,5,6,8])"));
   EXPECT_TRUE(contains(contents(here / "x.html"), R"("stones":8)"));
-  expect_refusal({"export", "pretrained", "--stones", "8", "--out", "x.onnx"}, "not learned 8");
+  expect_refusal({"export", "own.safetensors", "--stones", "8", "--out", "x.onnx"},
+                 "not learned 8");
   expect_refusal({"report", source_file("tests/data/format-1/run"), "--out", "x.pdf"}, ".html");
   expect_refusal({"completion", "bash", "--json"}, "--json");
   expect_refusal({"config", "--markdown", "--json"}, "not both");

@@ -2,6 +2,7 @@
 #include "env/notation.h"
 #include "evaluation/openings.h"
 #include "evaluation/suite.h"
+#include "support/text.h"
 #include "tests/helpers.h"
 
 namespace kalaha {
@@ -71,6 +72,27 @@ TEST(GameRecord, IsReadFromASpreadsheetsCsv) {
   const GameRecord record = parse_games({}, file).at(0);
   EXPECT_EQ(record.moves, (std::vector{2, 5}));
   EXPECT_EQ(record.players[1], "b, c");
+}
+
+TEST(DataFile, ACellOfEachRowCarriesItsGameHoweverTheCsvIsSaved) {
+  const Game game = game_of("capture=both,leftovers=empty-side", 2, 3);
+  for (const char* row : {R"("3,3,0,3,3,0",12,"GAME")", R"(3,3,0,3,3,0;GAME;a note)",
+                          "3,3,0,3,3,0\t12\tGAME", R"("3,3,0,3,3,0", "GAME" , 12)"}) {
+    const DataFile file =
+        parse_data_file("position,game\n" + replace_all(row, "GAME", to_string(game)), "f");
+    EXPECT_EQ(file.game, game) << row;
+    EXPECT_EQ(position_in_row(game.rules, file.rows.at(0).text), start_position(game));
+  }
+  for (const char* words :
+       {"runs/game.rules=kalah pits=2 stones=3", "rules=kalah, they said, stones=3",
+        "it printed 'rules=kalah pits=2 stones=3'", "rules=ours by stones=many"})
+    EXPECT_FALSE(parse_data_file(fmt::format("3,3,0,3,3,0\t{}", words), "f").game) << words;
+  EXPECT_TRUE(refuses(
+      [] {
+        parse_data_file(
+            "1,0,1,0\trules=kalah pits=1 stones=1\n1,0,1,0\trules=kalaha pits=1 stones=1", "f");
+      },
+      {"f:2", "a second game"}));
 }
 
 TEST(GameChoice, FilesSetTheDefaultsAndMayNotBeContradicted) {

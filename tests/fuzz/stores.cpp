@@ -10,6 +10,7 @@
 #include "support/text.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/readers.h"
+#include "training/reporting/judgement_file.h"
 #include "training/reporting/report.h"
 #include "training/reporting/tensorboard.h"
 #include "training/storage/checkpoint.h"
@@ -71,14 +72,15 @@ bool read_state(const std::string& bytes) {
          as_it_is;
 }
 
-/// The config, the metrics, the suite and the result, between form feeds.
+/// The config, the metrics, the suite, the result and the provenance, between form feeds.
 bool read_run_folder(const std::string& bytes) {
   std::vector<std::string_view> parts = split(bytes, "\f");
-  parts.resize(4);
+  parts.resize(5);
   put(kConfigFileName, parts[0]);
   put(kMetricsFileName, parts[1]);
   put(kSuiteFileName, parts[2]);
   put(kJudgementFileName, parts[3]);
+  put(kProvenanceFileName, parts[4]);
   const auto check = [](const ReportedRun& run) {
     const std::string page = render_report(group_by_seed({run}));
     const size_t data = page.find("application/json");
@@ -158,7 +160,13 @@ std::vector<FuzzedReader> fuzzed_stores() {
         "<b>\":0.5}\n{\"games\":2000,\"seconds\":1.5}\n{\"ga"
         "\f# game: rules=kalaha pits=1 stones=1\n1,0,1,0\t2\n\f"
         R"({"format_version":1,"games":2000,"suite_positions":1,"suite_checksum":2,"failure":"",)"
-        R"("attempt":"","stones_lost":1,"blunder_rate":0.5,"alone_stones_lost":2,"alone_blunder_rate":1})"}},
+        R"("attempt":"","stones_lost":1,"blunder_rate":0.5,"alone_stones_lost":2,"alone_blunder_rate":1})",
+        "stop: {time: 1s}\f{\"games\":2000,\"score/minimax:8\":0.5}\n\f\f"
+        R"({"format_version":2,"games":2000,"weights_checksum":3,"suite_positions":0,"suite_checksum":0,)"
+        R"("suite_stones":{"fewest":1,"most":9,"early":8},"failure":"","attempt":"",)"
+        R"("match":{"opponent":"<b>","games":9,"score":0.5,"interval":{"low":0.4,"high":0.6}}})"
+        "\f"
+        R"({"format_version":1,"hardware":[{"processor":"<a>","device":"cpu","threads":2}],"contents":{"a=b":1}})"}},
       {"proof", read_proof, {small_proof()}},
       {"table", read_table, {table_file(std::string(kLevelBytes, '7'))}}};
 }

@@ -1,11 +1,16 @@
 """The Gymnasium environment, alone and as a vector."""
 
+import subprocess
+import sys
+
 import gymnasium
 import numpy as np
 from common import SMALL, Case, last_pit
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from stable_baselines3 import PPO
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import VecNormalize
 
 import kalaha
 
@@ -81,7 +86,24 @@ class Single(Case):
         self.assertEqual(model.learn(64).num_timesteps, 64)
         self.refuses("expected ansi or human", kalaha.gymnasium.KalahaEnv(render_mode="rgb_array").render)
 
+    def test_what_wrappers_scale_is_kept_as_they_scaled_it(self):
+        start = kalaha.Game().start
+        np.testing.assert_allclose(gymnasium.wrappers.RescaleObservation(gymnasium.make(NAME), *np.float32([0, 1])).reset()[0], start / 48, 1e-6)
+        envs = VecNormalize(make_vec_env(lambda: gymnasium.make(NAME), 2))
+        seen = PPO("MlpPolicy", envs, n_steps=32, device="cpu").learn(64).rollout_buffer.observations
+        self.assertTrue(-10 <= seen.min() < -0.5 and seen.max() <= 10)
+        observation = gymnasium.make(NAME).reset()[0]
+        for policy in (kalaha.Agent("pretrained"), kalaha.torch.load().policy):
+            self.assertEqual(policy(observation), policy(start))
+
+    def test_an_old_gymnasium_is_told_which_is_needed(self):
+        script = "import gymnasium, kalaha; del gymnasium.vector.AutoresetMode; gymnasium.make('Kalaha-v0')"
+        done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+        self.assertIn("ImportError: kalaha needs Gymnasium 1.1 or later", done.stderr)
+
     def test_bad_settings_are_refused(self):
+        for env in (gymnasium.make(NAME), gymnasium.make_vec(NAME, 2)):
+            self.refuses("unknown option 'positon'", env.reset, options={"positon": [0]})
         for key, value in {"seat": "third", "reward": "stones", "opening": -1}.items():
             self.refuses(f"{key}: expected", kalaha.gymnasium.KalahaEnv, **{key: value})
         self.refuses("either game or pits", kalaha.gymnasium.KalahaEnv, game=SMALL, pits=3)
@@ -115,6 +137,25 @@ class Vector(Case):
                     positions, info = native.reset(options={"reset_mask": ended})
                     np.testing.assert_equal(positions, plain.reset(options={"reset_mask": ended})[0])
             self.assertEqual(endings, {True, False})
+
+    def test_seeds_and_a_limit_in_steps_work_as_in_gymnasiums_own_form(self):
+        options = {"opponent": "random", "game": SMALL, "seat": "random", "opening": 2, "max_episode_steps": 6}
+        for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP):
+            native = gymnasium.make_vec(NAME, 3, autoreset_mode=mode, **options)
+            plain = gymnasium.make_vec(NAME, 3, "sync", {"autoreset_mode": mode}, **options)
+            endings = set()
+            for seed in (7, [5, 2**70, 5], [None, 1, None], None):
+                positions = native.reset(seed=seed)[0]
+                np.testing.assert_equal(positions, plain.reset(seed=seed)[0])
+                for _ in range(40):
+                    ours, theirs = native.step(last_pit(positions))[:4], plain.step(last_pit(positions))[:4]
+                    np.testing.assert_equal(ours, theirs)
+                    positions = ours[0]
+                    endings |= set(zip(ours[2], ours[3], strict=True))
+            self.assertEqual(len(endings), 4)
+        for seed in ([1], [1, 2, -3], "abc", 1.5):
+            self.refuses("seed: expected", native.reset, seed=seed)
+        self.refuses("max_episode_steps: expected", gymnasium.make_vec, NAME, 2, max_episode_steps=0)
 
     def test_games_differ_repeat_under_a_seed_and_suit_gymnasiums_wrappers(self):
         envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(gymnasium.make_vec(NAME, 64, opponent="random", opening=6))

@@ -51,7 +51,7 @@ class SameAsTheCommandLine(Case):
         self.refuses("is for another game", kalaha.blunders, last_pit, kalaha.Game(), suite=suite)
         self.assertEqual(kalaha.Agent(SOURCE / "models/pretrained/kalah.safetensors").game, kalaha.Game("kalah"))
         with self.assertWarnsRegex(UserWarning, "trained with 3, 4, 5, 6 stones a pit, not 7") as caught:
-            kalaha.Agent("pretrained", kalaha.Game("kalah", stones=7))
+            kalaha.Agent(SOURCE / "models/pretrained/kalah-small.safetensors", kalaha.Game("kalah", stones=7))
         self.assertEqual(caught.filename, __file__)
 
     def test_an_agent_brings_its_game_and_is_refused_for_other_rules(self):

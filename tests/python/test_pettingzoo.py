@@ -1,5 +1,6 @@
 """The PettingZoo environment."""
 
+import copy
 import importlib.util
 import unittest
 import warnings
@@ -31,6 +32,17 @@ class TwoPlayers(Case):
         self.assertEqual([env.observe(agent)["action_mask"].tolist() for agent in env.agents], [[1, 1, 0, 1, 1, 1], [0] * 6])
         env.step(5)
         self.assertEqual(env.agent_selection, "player_1")
+
+    def test_a_copy_goes_on_by_itself_observations_are_floats_and_no_option_is_ignored(self):
+        for env in (kalaha.pettingzoo.env(), kalaha.pettingzoo.raw_env()):
+            env.reset()
+            env.step(2)
+            other = copy.deepcopy(env)
+            np.testing.assert_equal(other.last(), env.last())
+            other.step(5)
+            self.assertEqual((env.agent_selection, other.agent_selection), ("player_0", "player_1"))
+            self.assertEqual(env.last()[0]["observation"].dtype, np.float32)
+            self.refuses("unknown option 'positon'", env.reset, options={"positon": [0]})
 
     def rewards(self, env, policy):
         env.reset()

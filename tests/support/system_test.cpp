@@ -1,6 +1,3 @@
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <atomic>
 #include <map>
 
@@ -65,24 +62,6 @@ TEST(Files, AFilePastTheLimitIsRefusedEvenIfItHasNoSize) {
   EXPECT_EQ(read_file(folder.write("five", "12345"), 5), "12345");
   EXPECT_TRUE(refuses([&] { read_file(folder / "five", 4); }, {"limit"}));
   EXPECT_TRUE(refuses([&] { read_file("/dev/zero", 100'000); }, {"limit"}));
-}
-
-TEST(Files, OnlyOneHolderGetsAFoldersLock) {
-  const Scratch folder;
-  Descriptor first = try_lock_folder(folder.path());
-  EXPECT_TRUE(first.is_open());
-  EXPECT_FALSE(try_lock_folder(folder.path()).is_open());
-  first = Descriptor();
-  EXPECT_TRUE(try_lock_folder(folder.path()).is_open());
-}
-
-TEST(Files, TheLockIsOnARegularFileThatIsOpenForWritingAsNfsNeeds) {
-  const Scratch folder;
-  const Descriptor lock = try_lock_folder(folder.path());
-  struct stat status = {};
-  ASSERT_EQ(fstat(lock.get(), &status), 0);
-  EXPECT_TRUE(S_ISREG(status.st_mode));
-  EXPECT_EQ(fcntl(lock.get(), F_GETFL) & O_ACCMODE, O_RDWR);
 }
 
 TEST(Machine, TheLimitsAreThoseOfTheProcesssOwnControlGroupsInEitherVersion) {

@@ -79,14 +79,14 @@ TEST_F(Training, TheKeptGamesAndTheExportedSamplesAreThoseThatWereLearnedFrom) {
   EXPECT_EQ(write_samples(state, here / "samples.csv"), state.progress.positions);
   const std::string samples = contents(here / "samples.csv");
   const std::vector<std::string_view> lines = words(samples, "\n");
-  EXPECT_EQ(lines[0], "position,stones_in_play,policy_1,policy_2,policy_3,value_target,value");
+  EXPECT_EQ(lines[0], "position,stones_in_play,policy_1,policy_2,policy_3,value_target,value,game");
   const Sample& last = state.replay.samples().back();
   const double target = last.value / 128.0;
-  EXPECT_TRUE(
-      lines.back().ends_with(fmt::format(",{},{}", target, target + last.position.store_lead())));
+  EXPECT_TRUE(lines.back().ends_with(fmt::format(
+      ",{},{},\"{}\"", target, target + last.position.store_lead(), to_string(state.config.game))));
 
   std::string positions;
-  for (const std::string_view line : lines) positions += line.substr(0, line.rfind('"') + 1);
+  for (const std::string_view line : lines) positions += line.substr(0, line.find('"', 1) + 1);
   const auto games = parse_games(rules, read_data_file(here / "run" / kKeptGamesFileName));
   EXPECT_EQ(games.size(), 10U);
   for (const GameRecord& game : games) {

@@ -4,6 +4,7 @@
 
 #include "support/stopwatch.h"
 #include "support/text.h"
+#include "training/reporting/judgement_file.h"
 #include "training/storage/run_folder.h"
 
 namespace kalaha {
@@ -64,25 +65,37 @@ RunProgress progress_of(const Path& run) {
 
 bool is_in_use(const Path& run) {
   try {
-    return !try_lock_folder(run).is_open();
+    return !FolderLock::try_take(run);
   } catch (const RunError&) {
     return false;  // It is not there yet, or the attempt will say what is wrong.
   }
 }
 
-Judgement attempt_run(const Path& run, const Config& config, const Suite& suite,
-                      const ResumeCommand& command, const std::function<void()>& watch) {
+Judgement attempt_run(const PlannedRun& planned, const Suite& suite, const ResumeCommand& command,
+                      const std::function<void()>& watch) {
+  const Path& run = planned.path;
+  const Config& config = planned.config;
   const auto failed = [&](const std::exception& error) {
     return Judgement{.games = int64_t(progress_of(run).games), .failure = error.what()};
   };
-  std::error_code ignored;
-  remove(run / kJudgementFileName, ignored);
+  const auto check_unchanged = [&](const Contents& now) {
+    if (const std::string changed = first_change(planned.contents, now); !changed.empty())
+      throw RunError("what {} names has changed since the sweep began", changed);
+  };
   try {
-    // A folder with only a config is a run that has yet to begin.
-    if (!path_exists(run / kConfigFileName)) RunFolder::open_or_create(run).save_config(config);
-    train_to_its_limit(run, command(run, config.threads), watch);
+    // A judgement with no failure lacks only a figure.
+    if (const auto earlier = read_judgement(run, config.game);
+        !earlier || !earlier->failure.empty()) {
+      std::error_code ignored;
+      remove(run / kJudgementFileName, ignored);
+      check_unchanged(all_contents(config));
+      // A folder with only a config is a run that has yet to begin.
+      if (!path_exists(run / kConfigFileName)) RunFolder::open_or_create(run).save_config(config);
+      train_to_its_limit(run, command(run, config.threads), watch);
+    }
+    check_unchanged(contents_to_be_judged_by(config));
     ThreadPool pool(config.threads);
-    return judge(run, config, suite, pool);
+    return judge(run, config, suite, {&pool, kDefaultMemoryBudget, {}, {cache_folder()}});
   } catch (const RunError& error) {
     return failed(error);
   } catch (const InputError& error) {

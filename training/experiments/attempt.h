@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/child_process.h"
+#include "training/named_files.h"
 #include "training/reporting/judgement.h"
 
 namespace kalaha {
@@ -22,10 +23,16 @@ RunProgress progress_of(const Path& run);
 /// Whether some process is training there.
 bool is_in_use(const Path& run);
 
-/// Trains the run to its limit, from wherever it stands, and measures it on `suite`. A failure is
+struct PlannedRun {
+  Path path;
+  Config config;
+  Contents contents;  ///< What the files that it names must hold.
+};
+
+/// Trains the run to its limit, from wherever it stands, and judges it. A failure is
 /// returned as the judgement. A signal is passed on, and thrown once the run has saved. `watch` is
 /// called about once a second.
-Judgement attempt_run(const Path& run, const Config& config, const Suite& suite,
-                      const ResumeCommand& command, const std::function<void()>& watch);
+Judgement attempt_run(const PlannedRun& planned, const Suite& suite, const ResumeCommand& command,
+                      const std::function<void()>& watch);
 
 }  // namespace kalaha

@@ -1,18 +1,19 @@
 #include "training/experiments/gather.h"
 
 #include "training/experiments/stored_plan.h"
-#include "training/storage/run_folder.h"
+#include "training/reporting/judgement_file.h"
 
 namespace kalaha {
 
 static ReportedRun read_run_of(const Path& sweep, const SweepRow& row, int index,
                                const Notify& warn) {
-  const Path folder = run_path(sweep, row, index).lexically_normal();
+  const Path folder = fresh_run_path(sweep, row, index).lexically_normal();
   ReportedRun run = {folder.string(), run_config(row, index)};
-  if (!path_exists(folder / kConfigFileName)) return run;
-  const SettingList planned = list_settings(run.config);
+  if (!is_folder(folder)) return run;
+  const Config config = run.config;
+  const SettingList planned = list_settings(config);
   try {
-    run = read_run(folder, warn);
+    run = read_run(folder, warn, &config);
   } catch (const InputError& error) {
     run.status = RunStatus::kFailed;
     run.warnings = {error.what()};
@@ -20,8 +21,9 @@ static ReportedRun read_run_of(const Path& sweep, const SweepRow& row, int index
   if (!path_exists(folder / kJudgementFileName) && run.status != RunStatus::kFailed)
     run.status = RunStatus::kUnfinished;
   for (size_t i = 0; const auto& setting : list_settings(run.config)) {
-    if (setting != planned[i++] && !is_incidental(setting.first))
-      run.warnings.push_back("the run has since been changed to " + describe({setting}));
+    if (setting == planned[i++] || is_incidental(setting.first)) continue;
+    run.warnings.push_back("the run has since been changed to " + describe({setting}));
+    run.is_as_planned = false;
   }
   return run;
 }
@@ -37,7 +39,8 @@ Comparison read_comparison(const std::vector<Path>& folders, ThreadPool& pool, c
     const SweepPlan plan = read_plan(folder);
     comparison.is_sweep = folders.size() == 1;
     for (const SweepRow& row : plan.rows) {
-      comparison.groups.push_back({row.name, row.config_name, row.settings, {}});
+      comparison.groups.push_back(
+          {row.name, row.config_name, row.settings, {}, row.config.threads > 0});
       for (int run = 0; run < plan.seeds; ++run) {
         comparison.groups.back().runs.push_back(readers.size());
         readers.emplace_back([&, row, run] { return read_run_of(folder, row, run, warn); });

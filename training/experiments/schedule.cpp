@@ -1,7 +1,5 @@
 #include "training/experiments/schedule.h"
 
-#include "training/storage/memory_check.h"
-
 namespace kalaha {
 
 static void share_out(const SweepPlan& plan, const Capacity& capacity, Stage& stage) {
@@ -9,12 +7,9 @@ static void share_out(const SweepPlan& plan, const Capacity& capacity, Stage& st
   uint64_t largest = 1;
   bool takes_gpu = false;
   for (const size_t row : stage.rows) {
-    Config config = plan.rows[row].config;
-    config.threads = std::max(config.threads, 1);
-    widest = std::max(widest, config.threads);
-    largest =
-        std::max(largest, memory_needed(config, config.selfplay.evaluator == Evaluator::kLibTorch));
-    takes_gpu = takes_gpu || config.device == Device::kCuda;
+    widest = std::max(widest, plan.rows[row].config.threads);
+    largest = std::max(largest, memory_needed(plan.rows[row]));
+    takes_gpu = takes_gpu || plan.rows[row].takes_gpu;
   }
   const int fitting = std::max(1, capacity.cores / widest);
   int64_t jobs = capacity.jobs > 0 ? capacity.jobs : stage.is_timed || takes_gpu ? 1 : fitting;

@@ -8,7 +8,7 @@
 
 namespace kalaha {
 
-constexpr int kSweepFormat = 1;
+constexpr int kSweepFormat = 2;
 
 std::string stored_form(const SweepPlan& plan) {
   nlohmann::ordered_json rows = nlohmann::ordered_json::array();
@@ -17,7 +17,8 @@ std::string stored_form(const SweepPlan& plan) {
                     {"folder", row.folder},
                     {"config", row.config_name},
                     {"settings", row.settings},
-                    {"yaml", to_yaml(row.config)}});
+                    {"yaml", to_yaml(row.config)},
+                    {"contents", row.contents.value_or(Contents())}});
   }
   const nlohmann::ordered_json json = {
       {"format_version", kSweepFormat}, {"seeds", plan.seeds}, {"rows", rows}};
@@ -31,6 +32,12 @@ SweepPlan read_plan(const Path& folder) {
 
 Path run_path(const Path& sweep, const SweepRow& row, int run) {
   return sweep / row.folder / fmt::format("seed-{}", row.config.seed + run);
+}
+
+Path fresh_run_path(const Path& sweep, const SweepRow& row, int run) {
+  Path path = run_path(sweep, row, run);
+  for (const Path& folder : {sweep, path.parent_path(), path}) look_afresh(folder);
+  return path;
 }
 
 Config run_config(const SweepRow& row, int run) {
@@ -49,9 +56,10 @@ SweepPlan parse_stored_plan(std::string_view text) {
     SweepPlan plan = {{}, parse_int(json.at("seeds").dump(), 1, kMostSweepRuns)};
     for (const auto& stored : json.at("rows")) {
       const auto text_of = [&](const char* name) { return stored.at(name).get<std::string>(); };
-      const SweepRow& row = plan.rows.emplace_back(
+      SweepRow& row = plan.rows.emplace_back(
           SweepRow{printable(text_of("name")), printable(text_of("config")), stored.at("settings"),
                    parse_config(text_of("yaml"), "a row's config"), text_of("folder")});
+      if (stored.contains("contents")) row.contents = stored.at("contents").get<Contents>();
       const bool is_inside =
           !row.folder.empty() && row.folder[0] != '.' && row.folder.find('/') == std::string::npos;
       if (!is_inside || row.config.seed > INT64_MAX - (plan.seeds - 1))

@@ -15,6 +15,8 @@ SweepPlan read_plan(const Path& folder);
 
 /// Of a row's run, from 0.
 Path run_path(const Path& sweep, const SweepRow& row, int run);
+/// The same, for a look at what another machine may have written there a moment ago.
+Path fresh_run_path(const Path& sweep, const SweepRow& row, int run);
 Config run_config(const SweepRow& row, int run);
 
 }  // namespace kalaha

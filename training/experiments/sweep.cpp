@@ -8,11 +8,20 @@
 #include "support/numbers.h"
 #include "support/stopwatch.h"
 #include "training/experiments/forecast.h"
+#include "training/reporting/judgement_file.h"
 
 namespace kalaha {
 namespace {
 
 constexpr double kSecondsBetweenLooks = 0.2;
+
+std::string outcome_of(const Judgement& judgement) {
+  if (judgement.match)
+    return fmt::format("scores {:.1f}% against {}", 100 * judgement.match->score,
+                       judgement.match->opponent);
+  return judgement.figures ? fmt::format("{:.3f} stones lost", (*judgement.figures)[0])
+                           : judgement.failure;
+}
 
 class Sitting {
  public:
@@ -70,10 +79,18 @@ class Sitting {
     State state = kOpen;
   };
 
+  std::optional<Judgement> judgement_of(const Job& job) const {
+    const SweepRow& row = plan_.rows[job.row];
+    return read_judgement(fresh_run_path(folder_.path(), row, job.index), row.config.game);
+  }
+
   bool is_settled(const Job& job) const {
-    const std::optional<Judgement> judgement = read_judgement(job.path);
-    return judgement && (judgement->failure.empty() || judgement->failure.starts_with(kNotFinite) ||
-                         judgement->attempt == name_);
+    const std::optional<Judgement> judgement = judgement_of(job);
+    if (!judgement) return false;
+    if (!judgement->failure.empty())
+      return judgement->failure.starts_with(kNotFinite) || judgement->attempt == name_;
+    return judgement->has_figure_for(
+        basis_for(plan_.rows[job.row].config.game, judgement->suite.reach));
   }
 
   /// The reference. But a sweep that began before one shipped for its game ends on the seeded one.
@@ -82,7 +99,7 @@ class Sitting {
     const SuiteMark mark = mark_of(format_suite(game, reference, ""));
     const bool began_on_another = std::ranges::any_of(jobs_, [&](const Job& job) {
       if (plan_.rows[job.row].config.game != game) return false;
-      const std::optional<Judgement> judgement = read_judgement(job.path);
+      const std::optional<Judgement> judgement = judgement_of(job);
       return judgement && judgement->figures && judgement->suite != mark;
     });
     return began_on_another ? seeded_suite(game, worker_.resources) : reference;
@@ -142,8 +159,8 @@ class Sitting {
       job.reached = now;
       worker_.progress(status_line());
     };
-    Judgement judgement =
-        attempt_run(job.path, config, suites_.at(to_string(config.game)), worker_.command, watch);
+    Judgement judgement = attempt_run({job.path, config, row.contents.value_or(Contents())},
+                                      suites_.at(to_string(config.game)), worker_.command, watch);
     if (!judgement.failure.empty()) judgement.attempt = name_;
     folder_.record(job.path, judgement);
     watch();
@@ -153,12 +170,8 @@ class Sitting {
     forecast_.observe(job.row, 0, clock.seconds() - (job.reached.seconds - seconds_before));
     job.state = Job::kDone;
     folder_.locks().release(lock_name(job));
-    const std::string outcome = !judgement.failure.empty() ? judgement.failure
-                                : judgement.figures
-                                    ? fmt::format("{:.3f} stones lost", (*judgement.figures)[0])
-                                    : "done";
     worker_.announce(fmt::format("[{}/{}] {}, seed {}: {}", count(Job::kDone), jobs_.size(),
-                                 row.name, config.seed, outcome));
+                                 row.name, config.seed, outcome_of(judgement)));
   }
 
   int64_t count(Job::State state) const { return std::ranges::count(jobs_, state, &Job::state); }

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "support/stopwatch.h"
 #include "support/text.h"
 #include "training/experiments/gather.h"
+#include "training/reporting/judgement_file.h"
 #include "training/reporting/report.h"
 #include "training/storage/run_folder.h"
 
@@ -54,8 +54,21 @@ std::string difference_from(const SweepRow& old, const SweepPlan& plan) {
   return fmt::format("its row {} has {}, not {}", quote(old.name), describe({*was}), is->second);
 }
 
+/// Version 1 of a sweep has no checksums, but each of its runs keeps the weights that it began
+/// with.
+std::string changed_start(const Path& path, const SweepRow& row, int seeds) {
+  for (int run = 0; run < seeds && !row.config.initial_model.empty(); ++run) {
+    const std::vector<Path> kept = checkpoints_in(run_path(path, row, run));
+    if (kept.empty()) continue;
+    const Model first = load_model(kept[0]);
+    if (first.games == 0 && first.weights != named_model(run_config(row, run)).weights)
+      return "network.init=" + printable(row.config.initial_model);
+  }
+  return "";
+}
+
 /// A row is known by its whole config, so it keeps its runs when the sweep grows around it.
-void take_up(const SweepPlan& old, SweepPlan& plan) {
+void take_up(const Path& path, const SweepPlan& old, SweepPlan& plan) {
   if (plan.seeds < old.seeds) throw InputError("it has {} seeds, not {}", old.seeds, plan.seeds);
   std::multimap<std::string, SweepRow*> rows;
   for (SweepRow& row : plan.rows) rows.emplace(to_yaml(row.config), &row);
@@ -65,7 +78,14 @@ void take_up(const SweepPlan& old, SweepPlan& plan) {
     auto same =
         std::find_if(first, last, [&](const auto& row) { return row.second->name == before.name; });
     if (same == last) same = first;
-    same->second->folder = before.folder;
+    SweepRow& row = *same->second;
+    row.folder = before.folder;
+    const std::string changed =
+        before.contents ? first_change(*before.contents, row.contents.value_or(Contents()))
+                        : changed_start(path, row, old.seeds);
+    if (!changed.empty())
+      throw InputError("what {} names has changed since the sweep began", changed);
+    if (before.contents) row.contents = before.contents;
     rows.erase(same);
   }
 }
@@ -84,13 +104,16 @@ void choose_folders(const Path& path, SweepPlan& plan) {
 
 }  // namespace
 
-SweepFolder::SweepFolder(const Path& path, SweepPlan plan)
-    : path_(made_for_a_sweep(path)), plan_(std::move(plan)), locks_(path / ".locks") {
+SweepFolder::SweepFolder(const Path& path, SweepPlan plan, Notify note)
+    : path_(made_for_a_sweep(path)),
+      plan_(std::move(plan)),
+      locks_(path / ".locks"),
+      note_(std::move(note)) {
   while_locked([&] {
     if (holds_sweep(path_)) {
       const SweepPlan old = read_plan(path_);
       try {
-        take_up(old, plan_);
+        take_up(path_, old, plan_);
       } catch (const InputError& error) {
         throw InputError(
             "{} holds another sweep: {}. A sweep can gain rows and seeds; any other change needs a "
@@ -105,7 +128,12 @@ SweepFolder::SweepFolder(const Path& path, SweepPlan plan)
 }
 
 void SweepFolder::while_locked(const std::function<void()>& work) const {
-  while (!locks_.try_take("files")) sleep_for(0.01);
+  wait_for_lock(
+      [&] { return locks_.try_take("files"); },
+      [&] {
+        note_(fmt::format("Waiting for another process, which is writing in {}.", show(path_)));
+      });
+  look_afresh(path_);
   try {
     work();
   } catch (const std::exception&) {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "support/named_locks.h"
+#include "support/locks.h"
 #include "training/experiments/stored_plan.h"
 #include "training/reporting/comparison.h"
 
@@ -13,8 +13,9 @@ namespace kalaha {
 class SweepFolder {
  public:
   /// Makes the folder, or takes up the sweep in it, to which `plan` may add rows and seeds. Throws
-  /// InputError if it holds a run, or a sweep with anything that `plan` lacks.
-  SweepFolder(const Path& path, SweepPlan plan);
+  /// InputError if it holds a run, or a sweep with anything that `plan` lacks, or one whose named
+  /// files have changed. `note` hears of a wait for another process.
+  SweepFolder(const Path& path, SweepPlan plan, Notify note = ignore_notice);
 
   const Path& path() const { return path_; }
   const SweepPlan& plan() const { return plan_; }
@@ -33,6 +34,7 @@ class SweepFolder {
   Path path_;
   SweepPlan plan_;
   NamedLocks locks_;
+  Notify note_;
   std::mutex mutex_;
   std::map<Path, std::string> unrecorded_;  ///< Failures, by run.
 };

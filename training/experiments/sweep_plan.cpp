@@ -118,6 +118,18 @@ SweepRow row_with(const SweepRequest& request, const std::string& config_name, c
   return row;
 }
 
+/// `unread_keys`, and those that change nothing in a sweep's table unless they cost a run its time.
+SettingList keys_without_effect(const Config& config) {
+  SettingList keys = unread_keys(config);
+  for (const char* key : {"checkpoint.every", "checkpoint.keep", "evaluation.every",
+                          "evaluation.opponents", "evaluation.games", "evaluation.suite"}) {
+    if (config.stop.seconds == 0)
+      keys.emplace_back(
+          key, "for the files and curves of a run, and not for the table, unless stop.time is set");
+  }
+  return keys;
+}
+
 }  // namespace
 
 SweepPlan plan_sweep(const SweepRequest& request, const ReadConfig& read_config) {
@@ -154,12 +166,49 @@ SweepPlan plan_sweep(const SweepRequest& request, const ReadConfig& read_config)
   return plan;
 }
 
-void check_can_run(const SweepPlan& plan, const std::function<void(const Config&)>& check_device) {
+void check_keys_have_effect(const SweepPlan& plan) {
+  Mistakes mistakes;
+  std::map<SettingList, const SweepRow*> experiments;
+  for (const SweepRow& row : plan.rows) {
+    const SettingList unread = keys_without_effect(row.config);
+    const auto when_read = [&](const std::string& key) {
+      return std::ranges::find(unread, key, &SettingList::value_type::first);
+    };
+    const SettingList all = list_settings(row.config);
+    SettingList read = all;
+    std::erase_if(read,
+                  [&](const auto& setting) { return when_read(setting.first) != unread.end(); });
+    const SweepRow& twin = *experiments.emplace(read, &row).first->second;
+    const SettingList twins = list_settings(twin.config);
+    for (size_t i = 0; i < all.size(); ++i) {
+      const std::string& key = all[i].first;
+      if (all[i] == twins[i]) continue;
+      mistakes.attempt(row.name, [&] {
+        throw InputError("{} has no effect here, so this would train {} again: it counts only {}",
+                         key, quote(twin.name), when_read(key)->second);
+      });
+    }
+  }
+  mistakes.finish();
+}
+
+static bool plays_in_libtorch(const SweepRow& row) {
+  const Evaluator evaluator = row.config.selfplay.evaluator;
+  return evaluator == Evaluator::kLibTorch || (evaluator == Evaluator::kAuto && row.takes_gpu);
+}
+
+uint64_t memory_needed(const SweepRow& row) {
+  Config config = row.config;
+  config.threads = std::max(config.threads, 1);
+  return memory_needed(config, plays_in_libtorch(row));
+}
+
+void settle_on_this_machine(SweepPlan& plan, const FindGpu& find_gpu) {
   Mistakes mistakes;
   const uint64_t memory = available_memory();
   // Loading is slow, and most rows name the same files.
   std::set<std::string> seen;
-  for (const SweepRow& row : plan.rows) {
+  for (SweepRow& row : plan.rows) {
     Config config = row.config;
     const auto check_once = [&](const char* key, const std::string& value,
                                 const std::function<void()>& check) {
@@ -170,6 +219,8 @@ void check_can_run(const SweepPlan& plan, const std::function<void(const Config&
       check_once("evaluation.opponents", name,
                  [&] { PlayerFactory(config.game, {}).check(named_opponent(config, name)); });
     }
+    check_once("evaluation.reference_opponent", config.evaluation.reference_opponent,
+               [&] { PlayerFactory(config.game, {}).check(named_reference_opponent(config)); });
     check_once("evaluation.suite", config.evaluation.suite, [&] { named_suite(config); });
     if (const NetworkShape& shape = config.network; !config.initial_model.empty()) {
       check_once("network.init",
@@ -179,11 +230,21 @@ void check_can_run(const SweepPlan& plan, const std::function<void(const Config&
     }
     config.threads = std::max(config.threads, 1);
     mistakes.attempt(row.name, [&] {
-      check_device(config);
-      check_memory(config, config.selfplay.evaluator == Evaluator::kLibTorch, memory);
+      row.takes_gpu = find_gpu(config);
+      check_memory(config, plays_in_libtorch(row), memory);
     });
   }
   mistakes.finish();
+
+  std::map<SettingList, Contents> by_names;
+  for (SweepRow& row : plan.rows) {
+    SettingList names = list_settings(row.config);
+    std::erase_if(names, [](const auto& setting) {
+      return setting.first.starts_with("selfplay.") || setting.first.starts_with("learner.");
+    });
+    if (!by_names.contains(names)) by_names[names] = all_contents(row.config);
+    row.contents = by_names[names];
+  }
 }
 
 }  // namespace kalaha

@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "training/config.h"
 #include "training/experiments/sweep_request.h"
+#include "training/named_files.h"
 
 namespace kalaha {
 
@@ -14,6 +14,9 @@ struct SweepRow {
   SettingList settings;     ///< The value here of each key that the sweep varies.
   Config config;            ///< With the first seed.
   std::string folder = {};  ///< In the sweep's own, which chooses it.
+  /// What the files that it names held when it joined the sweep.
+  std::optional<Contents> contents = {};
+  bool takes_gpu = false;  ///< On this machine. It is not stored.
 };
 
 struct SweepPlan {
@@ -29,8 +32,20 @@ using ReadConfig = std::function<std::string(const std::string&)>;
 /// Throws one InputError with all mistakes, or at once if there are too many runs.
 SweepPlan plan_sweep(const SweepRequest& request, const ReadConfig& read_config);
 
-/// Throws InputError, naming the rows, if any would be refused as it starts on this machine: for a
-/// file that it names, for a baseline, for its memory, or by `check_device`.
-void check_can_run(const SweepPlan& plan, const std::function<void(const Config&)>& check_device);
+/// Throws InputError if two rows would be the same experiment, because they differ only in keys
+/// that have no effect.
+void check_keys_have_effect(const SweepPlan& plan);
+
+/// Whether the learner of this config gets a GPU. Throws InputError if it must have one, and
+/// cannot.
+using FindGpu = std::function<bool(const Config&)>;
+
+/// Gives each row its `contents` and `takes_gpu`. Throws InputError, naming the rows, if any would
+/// be refused as it starts on this machine: for a file that it names, a baseline, its memory or its
+/// device.
+void settle_on_this_machine(SweepPlan& plan, const FindGpu& find_gpu);
+
+/// Bytes for one of the row's runs, with the fewest threads that it may get.
+uint64_t memory_needed(const SweepRow& row);
 
 }  // namespace kalaha

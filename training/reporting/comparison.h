@@ -10,6 +10,7 @@ struct RunGroup {
   std::string config;    ///< As a sweep was given it; empty for other runs.
   SettingList settings;  ///< Those in which the groups differ.
   std::vector<size_t> runs;
+  bool sets_threads = false;  ///< A sweep gave it a number of threads on purpose.
 };
 
 struct Comparison {

@@ -25,6 +25,12 @@ void add_opening_view(const Model& model, Metrics& metrics) {
 
 }  // namespace
 
+void Metrics::set(const std::string& name, double value) {
+  const auto found = std::ranges::find(values, name, &decltype(values)::value_type::first);
+  if (found == values.end()) return add(name, value);
+  found->second = value;
+}
+
 std::optional<double> Metrics::find(std::string_view name) const {
   for (const auto& [key, value] : values) {
     if (key == name) return value;

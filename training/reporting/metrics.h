@@ -14,6 +14,8 @@ struct Metrics {
   std::vector<std::pair<std::string, double>> values;
 
   void add(std::string name, double value) { values.emplace_back(std::move(name), value); }
+  /// Adds it, or replaces it.
+  void set(const std::string& name, double value);
   std::optional<double> find(std::string_view name) const;
 };
 

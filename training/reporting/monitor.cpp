@@ -13,8 +13,6 @@
 namespace kalaha {
 namespace {
 
-/// The same for all runs, so that their curves can be compared.
-constexpr uint64_t kEvaluationSeed = 1;
 constexpr int64_t kGamesPerLine = 1000;
 
 /// For `auto` where no suite ships. It takes about a second to solve.
@@ -51,7 +49,12 @@ void add_strength(const Strength& strength, Metrics& metrics) {
     metrics.add("score_high/" + name, interval.high);
     metrics.add("elo/" + name, rate(match.results).elo);
   }
-  if (strength.alone) metrics.add("suite_positions", strength.alone->positions);
+  if (strength.alone) {
+    metrics.add("suite_positions", strength.alone->positions);
+    metrics.add("suite_fewest_stones", strength.reach.fewest);
+    metrics.add("suite_most_stones", strength.reach.most);
+    metrics.add("suite_early_stones", strength.reach.early);
+  }
   for (const auto& [name, errors] :
        {std::pair{"network", strength.alone}, {"search", strength.searching}}) {
     if (!errors) continue;
@@ -65,18 +68,27 @@ void add_strength(const Strength& strength, Metrics& metrics) {
 Monitor::Monitor(const Config& config, int threads, Notify warn)
     : config_(config), pool_(threads), warn_(std::move(warn)) {
   const PlayerFactory factory(config.game, {});
-  for (const std::string& name : config.evaluation.opponents) {
-    in_context("evaluation.opponents", [&] {
+  const auto checked = [&](const char* key, const std::string& name,
+                           const std::function<AgentSpec()>& find) {
+    return in_context(key, [&] {
       try {
-        factory.check(specs_.emplace_back(named_opponent(config, name)));
+        AgentSpec spec = find();
+        factory.check(spec);
+        return spec;
       } catch (const NoSuchAgent&) {
         throw InputError(
             "{} is no built-in agent, and no such path exists in {}; put it back, or name another",
             quote(name), show(config.folders.at(0)));
       }
     });
-  }
+  };
+  for (const std::string& name : config.evaluation.opponents)
+    specs_.push_back(
+        checked("evaluation.opponents", name, [&] { return named_opponent(config, name); }));
   make_labels_distinct(specs_);
+  reference_opponent_ =
+      checked("evaluation.reference_opponent", config.evaluation.reference_opponent,
+              [&] { return named_reference_opponent(config); });
   choose_game(exactly(config.game), carriers_of(specs_), warn_);
 }
 
@@ -85,10 +97,20 @@ SolverResources Monitor::resources(const Notify& progress) {
 }
 
 void Monitor::prepare_baselines(const Notify& progress) {
-  baselines_ = PlayerFactory(config_.game, resources(progress)).prepare(specs_);
+  std::vector<AgentSpec> specs = specs_;
+  // A config with no baselines asks for no matches at all.
+  if (basis_for(config_.game, reach_) == Basis::kMatches && !specs.empty() &&
+      std::ranges::count(specs, reference_opponent_.label, &AgentSpec::label) == 0)
+    specs.push_back(reference_opponent_);
+  baselines_ = PlayerFactory(config_.game, resources(progress)).prepare(specs);
 }
 
 void Monitor::prepare_suite(const Path& kept, const Notify& progress) {
+  load_suite(kept, progress);
+  reach_ = reach_of(suite_);
+}
+
+void Monitor::load_suite(const Path& kept, const Notify& progress) {
   const Game& game = config_.game;
   if (config_.evaluation.suite.empty()) return;
   if (path_exists(kept)) {
@@ -116,6 +138,7 @@ Strength Monitor::measure(const Model& model, int games, const Notify& progress)
   const SearchSettings& search = config_.evaluation.search;
   const Notify evaluating = [&](const std::string& line) { progress("evaluating: " + line); };
   Strength strength;
+  strength.reach = reach_;
   strength.players = {
       network_player(fmt::format("model:{}", search.simulations), {network, search})};
   strength.players.insert(strength.players.end(), baselines_.begin(), baselines_.end());

@@ -5,17 +5,21 @@
 
 #include "agents/agent_spec.h"
 #include "agents/exact/solver.h"
+#include "evaluation/coverage.h"
 #include "evaluation/match.h"
-#include "evaluation/suite.h"
 #include "training/reporting/metrics.h"
 
 namespace kalaha {
+
+/// The same for all runs, so that their curves can be compared.
+constexpr uint64_t kEvaluationSeed = 1;
 
 struct Strength {
   std::vector<Player> players;  ///< The network, then the baselines.
   std::vector<Match> matches;
   std::optional<Errors> alone;  ///< On the suite, if there is one.
   std::optional<Errors> searching;
+  Reach reach;
 };
 
 void add_strength(const Strength& strength, Metrics& metrics);
@@ -29,11 +33,13 @@ class Monitor {
   /// Throws InputError, which names the key, if a baseline cannot be had.
   Monitor(const Config& config, int threads, Notify warn);
 
-  /// Builds their tables. If a stop cuts that short, no games are played.
-  void prepare_baselines(const Notify& progress);
   /// Uses the suite that the run folder has `kept`, or else reads or solves the config's, and keeps
   /// it there.
   void prepare_suite(const Path& kept, const Notify& progress);
+  const Reach& suite_reach() const { return reach_; }
+  /// After that, since the reference opponent joins them unless the suite covers the game. It
+  /// builds their tables. If a stop cuts that short, no games are played.
+  void prepare_baselines(const Notify& progress);
 
   /// Warns once of each baseline that forfeits. After a stop it keeps the finished pairs of games,
   /// and each score on the suite that is whole.
@@ -41,14 +47,17 @@ class Monitor {
 
  private:
   SolverResources resources(const Notify& progress);
+  void load_suite(const Path& kept, const Notify& progress);
 
   Config config_;
   ThreadPool pool_;
   Notify warn_;
   std::vector<AgentSpec> specs_;
+  AgentSpec reference_opponent_;
   std::vector<Player> baselines_;
   std::set<int> forfeiters_;
   Suite suite_;
+  Reach reach_;
 };
 
 }  // namespace kalaha

@@ -15,22 +15,34 @@ std::string render_report(const Comparison& comparison) {
   const ResultsTable table = table_of(results);
   Json data = {{"runs", Json::array()},
                {"groups", Json::array()},
-               {"results", {{"cells", table.cells}, {"notes", table.notes}}}};
+               {"results", {{"cells", table.cells}, {"notes", table.notes}}},
+               {"basis", to_string(results.basis)}};
   for (const ReportedRun& run : comparison.runs) {
     Json rows = Json::array();
     for (const Metrics& row : run.metrics) rows.push_back(to_json(row));
+    Json hardware = Json::array();
+    for (const auto& [processor, device, threads] : run.provenance.hardware)
+      hardware.push_back(processor.empty() ? "not known"
+                                           : fmt::format("{}; {}, {} thread{}", processor, device,
+                                                         threads, threads == 1 ? "" : "s"));
     data["runs"].push_back(
         {{"name", printable(run.name)},
          {"config", list_settings(run.config)},
          {"rows", std::move(rows)},
+         {"game", to_string(run.config.game)},
          {"suite", {{"positions", run.suite.positions}, {"checksum", run.suite.checksum}}},
+         {"endgames", describe_endgames(run.config.game, run.suite.reach)},
+         {"opponent", reference_label(run.config)},
+         {"hardware", std::move(hardware)},
+         {"hasEnded", run.status != RunStatus::kUnfinished && run.judgement.failure.empty()},
          {"warnings", run.warnings}});
   }
   for (const ResultRow& row : results.rows) {
-    const std::optional<Estimate>& lead = row.measures[0].mean;
+    const std::optional<Estimate>& lead = row.lead(results.basis).mean;
+    const double good = results.basis == Basis::kSuite ? -1 : 1;
     data["groups"].push_back({{"name", row.group.name},
                               {"runs", row.group.runs},
-                              {"stonesLost", lead ? Json(lead->value) : Json()}});
+                              {"merit", lead ? Json(good * lead->value) : Json()}});
   }
   return bundle_page(web_files(), data.dump(-1, ' ', false, Json::error_handler_t::replace));
 }

@@ -3,6 +3,7 @@
 #include "support/numbers.h"
 #include "support/text.h"
 #include "training/reporting/doubts.h"
+#include "training/reporting/judgement_file.h"
 #include "training/storage/run_folder.h"
 
 namespace kalaha {
@@ -24,13 +25,15 @@ bool has_reached_its_limit(const Config& config, const Metrics& last) {
 ReportedRun assess_run(std::string name, const Path& folder, Config config,
                        std::vector<Metrics> metrics) {
   ReportedRun run = {std::move(name), std::move(config), std::move(metrics)};
-  if (path_exists(folder / kSuiteFileName))
-    run.suite = mark_of(read_file(folder / kSuiteFileName, kMaxTextBytes));
+  run.suite = mark_of_kept_suite(folder);
+  if (run.suite.positions == 0) run.suite.reach = latest_reach(run.metrics);
+  run.provenance = read_provenance(folder);
   const Metrics last = run.metrics.empty() ? Metrics() : run.metrics.back();
-  const std::optional<Judgement> kept = read_judgement(folder);
+  const std::optional<Judgement> kept = read_judgement(folder, run.config.game);
   // The run may have been trained on since.
   const bool holds = kept && double(kept->games) >= last.find("games").value_or(0);
-  run.judgement = holds ? *kept : latest_judgement(run.metrics, run.suite);
+  run.judgement = holds ? *kept : latest_judgement(run.config, run.metrics, run.suite);
+  if (holds && !run.metrics.empty()) write_into(run.metrics.back(), *kept, run.suite);
   if (holds || (!run.metrics.empty() && has_reached_its_limit(run.config, last)))
     run.status = RunStatus::kFinished;
 
@@ -47,23 +50,28 @@ ReportedRun assess_run(std::string name, const Path& folder, Config config,
   }
   if (const std::string doubt = idleness_in(run.config, last); !doubt.empty())
     run.warnings.push_back(doubt);
-  if (run.status == RunStatus::kFinished && run.judgement.figures && run.config.stop != Limits() &&
+  if (run.status == RunStatus::kFinished && run.is_measured() && run.config.stop != Limits() &&
       double(run.judgement.games) < last.find("games")) {
-    run.warnings.push_back(
-        fmt::format("its last whole measure on the suite was at {} games, before its end",
-                    with_commas(run.judgement.games)));
+    run.is_as_planned = false;
+    run.warnings.push_back(fmt::format("its last whole measure was at {} games, before its end",
+                                       with_commas(run.judgement.games)));
   }
   return run;
 }
 
-ReportedRun read_run(const Path& folder, const Notify& warn) {
-  const std::string yaml = read_run_config(folder);
-  const std::optional<RunState> saved = yaml.empty() ? newest_checkpoint(folder) : std::nullopt;
-  Config config = config_of_run(folder, yaml, saved ? &saved->config : nullptr, warn);
+ReportedRun read_run(const Path& folder, const Notify& warn, const Config* planned) {
+  const Path file = folder / kMetricsFileName;
+  std::string text = path_exists(file) ? read_file(file, kMaxMetricsBytes) : "";
+  const bool has_own_config = planned == nullptr || path_exists(folder / kConfigFileName) ||
+                              !checkpoints_in(folder).empty();
+  const std::string yaml = has_own_config ? read_run_config(folder) : to_yaml(*planned);
+  // A checkpoint has a copy of both.
+  const std::optional<RunState> saved =
+      yaml.empty() || text.empty() ? newest_checkpoint(folder) : std::nullopt;
+  if (saved && text.empty()) text = saved->metrics;
+  Config config = config_of_run(folder, yaml, saved ? &saved->config : planned, warn);
   std::string name = folder.lexically_normal().string();
   if (name.size() > 1 && name.ends_with('/')) name.pop_back();
-  const Path file = folder / kMetricsFileName;
-  const std::string text = path_exists(file) ? read_file(file, kMaxMetricsBytes) : "";
   return assess_run(name, folder, std::move(config), parse_metrics(decode_text(text), show(file)));
 }
 

@@ -3,10 +3,12 @@
 
 #include "support/notify.h"
 #include "training/reporting/judgement.h"
+#include "training/storage/provenance.h"
 
 namespace kalaha {
 
 enum class RunStatus : uint8_t { kFinished, kUnfinished, kDiverged, kFailed };
+constexpr std::array kStatusNames = {"finished", "unfinished", "diverged", "failed"};
 
 struct ReportedRun {
   std::string name;
@@ -16,13 +18,19 @@ struct ReportedRun {
   RunStatus status = RunStatus::kUnfinished;
   Judgement judgement = {};
   std::vector<std::string> warnings = {};
+  Provenance provenance = {};
+  /// False if its figures are not those of its row's settings at their limit. A warning says why.
+  bool is_as_planned = true;
+
+  bool is_measured() const { return judgement.figures || judgement.match; }
 };
 
 /// The run in `folder`, whose metrics these are.
 ReportedRun assess_run(std::string name, const Path& folder, Config config,
                        std::vector<Metrics> metrics);
-/// Works while the run is going on, too. Throws InputError if `folder` holds no run.
-ReportedRun read_run(const Path& folder, const Notify& warn);
+/// Works while the run is going on, too. Throws InputError if `folder` holds no run, unless a sweep
+/// has `planned` one there.
+ReportedRun read_run(const Path& folder, const Notify& warn, const Config* planned = nullptr);
 
 /// Leaves lines that are spread evenly, the more the fewer `runs` are shown together.
 void thin_metrics(std::vector<Metrics>& metrics, size_t runs);

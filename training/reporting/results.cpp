@@ -1,33 +1,34 @@
 #include "training/reporting/results.h"
 
-#include <set>
-
-#include "support/numbers.h"
-#include "support/text.h"
-
 namespace kalaha {
 namespace {
 
 using Counted = std::vector<const ReportedRun*>;
+using Figure = std::function<std::optional<double>(const Judgement&)>;
 
-/// Unfinished runs count only where a group has no others, and never in a sweep.
-Counted counted_in(const Comparison& comparison, const RunGroup& group) {
-  Counted finished;
-  Counted unfinished;
-  for (const size_t index : group.runs) {
-    const ReportedRun& run = comparison.runs[index];
-    if (run.judgement.figures)
-      (run.status == RunStatus::kUnfinished ? unfinished : finished).push_back(&run);
-  }
-  return finished.empty() && !comparison.is_sweep ? unfinished : finished;
-}
-
-std::vector<double> figures_of(const Counted& runs, size_t measure) {
+std::vector<double> figures_of(const Counted& runs, const Figure& figure) {
   std::vector<double> figures;
   for (const ReportedRun* run : runs) {
-    if (run->judgement.figures) figures.push_back((*run->judgement.figures)[measure]);
+    if (const std::optional<double> value = figure(run->judgement)) figures.push_back(*value);
   }
   return figures;
+}
+
+/// `base` is empty if the row is not to be compared. `good` is the sign of a difference for the
+/// better, or 0 if the measure decides nothing.
+MeasuredResult measure(const Counted& runs, const Counted& base, int good, const Figure& figure) {
+  const std::vector<double> own = figures_of(runs, figure);
+  const std::vector<double> theirs = figures_of(base, figure);
+  MeasuredResult result;
+  if (own.empty()) return result;
+  result.mean = mean_of(own);
+  if (theirs.empty()) return result;
+  const auto [difference, margin] = result.difference.emplace(difference_of(own, theirs));
+  if (!margin || good == 0) return result;
+  // Means of the same figures in another order can differ in their last bits.
+  const bool is_noise = std::abs(difference) <= *margin + 1e-12;
+  result.verdict = is_noise ? "within noise" : good * difference > 0 ? "better" : "worse";
+  return result;
 }
 
 std::optional<double> mean_total(const Counted& runs, std::string_view metric) {
@@ -38,15 +39,10 @@ std::optional<double> mean_total(const Counted& runs, std::string_view metric) {
   return totals.empty() ? std::nullopt : std::optional(mean_of(totals).value);
 }
 
-bool all_have(const Counted& runs, SuiteMark suite) {
-  return std::ranges::all_of(runs,
-                             [&](const ReportedRun* run) { return run->judgement.suite == suite; });
-}
-
-/// `base` is empty for the first row.
-ResultRow row_of(const Comparison& comparison, const RunGroup& group, const Counted& base) {
+ResultRow row_of(const Comparison& comparison, const RunGroup& group, Basis basis) {
   const Counted runs = counted_in(comparison, group);
-  ResultRow row = {group, {}, static_cast<int>(runs.size())};
+  ResultRow row = {
+      group, comparison.runs[group.runs.at(0)].config.game, {}, static_cast<int>(runs.size())};
   for (const size_t index : group.runs) {
     const ReportedRun& run = comparison.runs[index];
     row.folders.push_back(run.name);
@@ -55,46 +51,55 @@ ResultRow row_of(const Comparison& comparison, const RunGroup& group, const Coun
       row.warnings.push_back(fmt::format("seed {}: {}", run.config.seed, warning));
   }
   if (runs.empty()) return row;
-  const SuiteMark suite = runs[0]->judgement.suite;
-  row.has_other_suite = !all_have(runs, suite) || !all_have(base, suite);
-  for (size_t i = 0; i < kMeasures.size(); ++i) {
-    row.measures[i].mean = mean_of(figures_of(runs, i));
-    if (!base.empty() && !row.has_other_suite)
-      row.measures[i].difference = difference_of(figures_of(runs, i), figures_of(base, i));
+  row.reach = runs[0]->judgement.suite.reach;
+  row.opponent = runs[0]->judgement.match.value_or(MatchScore()).opponent;
+
+  Counted base;
+  if (const RunGroup& first = comparison.groups[0]; &group != &first) {
+    row.obstacle = obstacle_between(comparison, group, first, basis);
+    if (row.obstacle == nullptr) base = counted_in(comparison, first);
   }
+  const bool one_suite = std::ranges::all_of(base, [&](const ReportedRun* run) {
+    return run->judgement.suite == runs[0]->judgement.suite;
+  });
+  for (size_t i = 0; i < kMeasures.size(); ++i) {
+    row.measures[i] =
+        measure(runs, one_suite ? base : Counted(), basis == Basis::kSuite ? -1 : 0,
+                [&](const Judgement& judgement) {
+                  return judgement.figures ? std::optional((*judgement.figures)[i]) : std::nullopt;
+                });
+  }
+  row.score =
+      measure(runs, basis == Basis::kMatches ? base : Counted(), 1, [](const Judgement& judgement) {
+        return judgement.match ? std::optional(judgement.match->score) : std::nullopt;
+      });
   row.games = mean_total(runs, "games");
   row.simulations = mean_total(runs, "simulations");
   row.seconds = mean_total(runs, "seconds");
   return row;
 }
 
-std::string basis_of(const Comparison& comparison) {
-  std::set<int> positions;
-  std::set<int> simulations;
-  for (const ReportedRun& run : comparison.runs) {
-    if (run.judgement.figures) positions.insert(run.judgement.suite.positions);
-    simulations.insert(run.config.evaluation.search.simulations);
+/// Before any run is measured, the suite of their curves tells what it will be.
+Basis basis_of(const Comparison& comparison) {
+  for (const RunGroup& group : comparison.groups) {
+    if (const Counted runs = counted_in(comparison, group); !runs.empty())
+      return basis_for(runs[0]->config.game, runs[0]->judgement.suite.reach);
   }
-  return fmt::format("on {}solved positions, with {} a move",
-                     positions.size() == 1 ? with_commas(*positions.begin()) + " " : "",
-                     simulations.size() == 1 ? with_commas(*simulations.begin()) + " simulations"
-                                             : "each row's evaluation.simulations");
+  const ReportedRun& first = comparison.runs.at(0);
+  return basis_for(first.config.game, first.suite.reach);
 }
 
 }  // namespace
 
-std::string MeasuredResult::verdict() const {
-  if (!difference || !difference->margin) return "";
-  // Means of the same figures in another order can differ in their last bits.
-  if (std::abs(difference->value) <= *difference->margin + 1e-12) return "within noise";
-  return difference->value < 0 ? "better" : "worse";
-}
-
 Results results_of(const Comparison& comparison) {
   Results results = {{}, basis_of(comparison)};
-  const Counted base = counted_in(comparison, comparison.groups.at(0));
   for (const RunGroup& group : comparison.groups)
-    results.rows.push_back(row_of(comparison, group, results.rows.empty() ? Counted() : base));
+    results.rows.push_back(row_of(comparison, group, results.basis));
+  for (const ReportedRun& run : comparison.runs) {
+    if (run.judgement.figures) results.positions.insert(run.judgement.suite.positions);
+    if (run.judgement.match) results.match_games.insert(run.judgement.match->games);
+    results.simulations.insert(run.config.evaluation.search.simulations);
+  }
   return results;
 }
 

@@ -3,34 +3,46 @@
 #pragma once
 
 #include "evaluation/seed_statistics.h"
-#include "training/reporting/comparison.h"
+#include "training/reporting/obstacles.h"
 
 namespace kalaha {
 
 struct MeasuredResult {
   std::optional<Estimate> mean;
-  std::optional<Estimate> difference;  ///< From the first row, if both had the same suite.
-
-  /// `better`, `worse` or `within noise`; empty if the difference has no interval.
-  std::string verdict() const;
+  std::optional<Estimate> difference;  ///< From the first row, if nothing is in the way.
+  /// `better`, `worse` or `within noise`. Empty if the difference has no interval, or if the
+  /// measure is not of the kind that the results rest on.
+  std::string verdict;
 };
 
 struct ResultRow {
   RunGroup group;
-  std::vector<std::string> folders;
-  int seeds = 0;  ///< How many runs are in the means.
-  std::array<MeasuredResult, kMeasures.size()> measures = {};
+  Game game;
+  std::vector<std::string> folders = {};
+  int seeds = 0;                                               ///< How many runs are in the means.
+  std::array<MeasuredResult, kMeasures.size()> measures = {};  ///< On the suite.
+  MeasuredResult score = {};                                   ///< Against `opponent`.
+  Reach reach = {};
+  std::string opponent = {};
+  const Obstacle* obstacle = nullptr;  ///< To comparing it with the first row.
   std::optional<double> games = {};
   std::optional<double> simulations = {};
   std::optional<double> seconds = {};
   std::array<int, 4> statuses = {};  ///< How many runs have each RunStatus.
-  bool has_other_suite = false;      ///< Than the first row, or its runs than each other.
   std::vector<std::string> warnings = {};
+
+  const MeasuredResult& lead(Basis basis) const {
+    return basis == Basis::kSuite ? measures[0] : score;
+  }
 };
 
 struct Results {
   std::vector<ResultRow> rows;
-  std::string basis;  ///< Such as "on 6,000 solved positions, with 64 simulations a move".
+  Basis basis;  ///< That of the first row's game, since the others are compared with it.
+  // Each value that any run has:
+  std::set<int> positions = {};
+  std::set<int> match_games = {};
+  std::set<int> simulations = {};
 };
 
 /// A run that finished counts, also if it diverged: leaving out the bad ones would flatter a row.

@@ -1,7 +1,5 @@
 #include "training/reporting/results_table.h"
 
-#include <nlohmann/json.hpp>
-
 #include "support/formats/cells.h"
 #include "support/numbers.h"
 #include "support/text.h"
@@ -9,8 +7,6 @@
 namespace kalaha {
 namespace {
 
-/// In the order of RunStatus.
-constexpr std::array kStatusNames = {"finished", "unfinished", "diverged", "failed"};
 constexpr size_t kMostWarningsShown = 12;
 
 std::string estimate_text(const std::optional<Estimate>& estimate, const char* sign = "") {
@@ -19,92 +15,152 @@ std::string estimate_text(const std::optional<Estimate>& estimate, const char* s
                      estimate->margin ? fmt::format(" ± {:.3f}", *estimate->margin) : "");
 }
 
-std::string percent_text(const std::optional<Estimate>& share) {
+std::string percent_text(const std::optional<Estimate>& share, int digits = 2,
+                         const char* sign = "") {
   if (!share) return "";
-  return fmt::format("{:.2f}{}", 100 * share->value,
-                     share->margin ? fmt::format(" ± {:.2f}", 100 * *share->margin) : "");
+  return fmt::format("{}{:.{}f}{}", share->value >= 0 ? sign : "", 100 * share->value, digits,
+                     share->margin ? fmt::format(" ± {:.{}f}", 100 * *share->margin, digits) : "");
 }
 
-std::string remarks_on(const ResultRow& row) {
-  const MeasuredResult& lead = row.measures[0];
-  std::vector<std::string> remarks = {lead.verdict()};
+std::string remarks_on(const ResultRow& row, Basis basis) {
+  const MeasuredResult& lead = row.lead(basis);
+  std::vector<std::string> remarks = {lead.verdict};
   if (lead.difference && !lead.difference->margin) remarks = {"noise unknown"};
-  if (row.has_other_suite) remarks = {"another suite"};
+  if (!lead.mean && row.statuses[0] > 0) remarks = {"not measured"};
+  if (row.obstacle != nullptr) remarks = {fmt::format("none: {}", row.obstacle->name)};
   for (size_t status = 1; status < kStatusNames.size(); ++status) {
     if (row.statuses[status] > 0)
       remarks.push_back(fmt::format("{} {}", row.statuses[status], kStatusNames[status]));
   }
-  if (row.seeds == 0 && row.statuses[0] > 0) remarks.emplace_back("no suite");
   std::erase(remarks, "");
   return join(remarks, ", ");
 }
 
-std::vector<std::string> notes_on(const Results& results) {
-  const auto rows_where = [&](auto test) { return std::ranges::count_if(results.rows, test); };
-  std::vector<std::string> notes = {fmt::format(
-      "Stones lost a move and blunders are against perfect play, {}. Alone is stones lost with no "
-      "search. Less is better.",
-      results.basis)};
-  if (rows_where([](const ResultRow& row) { return row.seeds > 1; }) > 0)
-    notes.emplace_back("Figures are means over seeds, ± half the width of their 95% interval.");
-  if (rows_where([](const ResultRow& row) { return row.seeds == 1; }) > 0)
-    notes.emplace_back("One seed says nothing of the noise, so it has no interval.");
-  const auto compared =
-      rows_where([](const ResultRow& row) { return !row.measures[0].verdict().empty(); });
-  if (results.rows.size() > 1) {
-    notes.push_back(fmt::format("The difference is in stones lost, from the first row.{}{}",
-                                compared > 0 ? " It is within noise if its interval holds 0." : "",
-                                compared > 1 ? " By chance alone, one in twenty is not." : ""));
+struct Column {
+  std::string heading;
+  char side;
+  std::function<std::string(const ResultRow&)> cell;
+};
+
+bool has_scores(const Results& results) { return !results.match_games.empty(); }
+
+/// Each way in which the rows' suites fall short of their games.
+std::set<std::string> endgames_in(const Results& results) {
+  std::set<std::string> all;
+  for (const ResultRow& row : results.rows) {
+    if (row.measures[0].mean) all.insert(describe_endgames(row.game, row.reach));
+  }
+  return all;
+}
+
+/// The measure that the verdict rests on comes first.
+std::vector<Column> columns_of(const Results& results) {
+  using Row = const ResultRow&;
+  const Basis basis = results.basis;
+  const std::set<std::string> endgames = endgames_in(results);
+  const bool only_endgames = basis == Basis::kMatches && !endgames.contains("");
+  // Among rows of several games, each figure of an endgame says so itself.
+  const auto on_suite = [=](const std::string& heading,
+                            const std::function<std::string(Row)>& text) -> Column {
+    return {(only_endgames ? "endgame " : "") + heading, 'r', [=](Row row) {
+              const bool is_marked = !only_endgames && row.measures[0].mean &&
+                                     !describe_endgames(row.game, row.reach).empty();
+              return text(row) + (is_marked ? " (endgame)" : "");
+            }};
+  };
+  const Column stones =
+      on_suite("stones lost", [](Row row) { return estimate_text(row.measures[0].mean); });
+  const Column score = {"score, %", 'r', [](Row row) { return percent_text(row.score.mean, 1); }};
+  std::vector<Column> columns = {{"settings", 'l', [](Row row) { return row.group.name; }},
+                                 {"seeds", 'r', [](Row row) { return std::to_string(row.seeds); }},
+                                 basis == Basis::kSuite ? stones : score,
+                                 {"difference", 'r',
+                                  [=](Row row) {
+                                    return basis == Basis::kSuite
+                                               ? estimate_text(row.measures[0].difference, "+")
+                                               : percent_text(row.score.difference, 1, "+");
+                                  }},
+                                 {"verdict", 'l', [=](Row row) { return remarks_on(row, basis); }}};
+  if (basis == Basis::kMatches && !endgames.empty()) columns.push_back(stones);
+  if (basis == Basis::kSuite || !endgames.empty())
+    columns.push_back(
+        on_suite("blunders, %", [](Row row) { return percent_text(row.measures[1].mean); }));
+  if (basis == Basis::kSuite)
+    columns.push_back(
+        on_suite("alone", [](Row row) { return estimate_text(row.measures[2].mean); }));
+  if (basis == Basis::kSuite && has_scores(results)) columns.push_back(score);
+  columns.push_back({"games", 'r', [](Row row) {
+                       return row.games ? with_commas(std::llround(*row.games)) : "";
+                     }});
+  columns.push_back(
+      {"time", 'r', [](Row row) { return row.seconds ? format_duration(*row.seconds) : ""; }});
+  return columns;
+}
+
+/// Such as "6,000 ", if all runs agree.
+std::string count_if_shared(const std::set<int>& counts) {
+  return counts.size() == 1 ? with_commas(*counts.begin()) + " " : "";
+}
+
+std::vector<std::string> notes_on_measures(const Results& results) {
+  const std::string search = results.simulations.size() == 1
+                                 ? count_if_shared(results.simulations) + "simulations"
+                                 : "each row's evaluation.simulations";
+  std::set<std::string> opponents;
+  for (const ResultRow& row : results.rows) opponents.insert(row.opponent);
+  opponents.erase("");
+  const std::string score = fmt::format(
+      "The score is the share of the points won {}against {}, with {} a move. More is better.",
+      results.match_games.size() == 1
+          ? fmt::format("in {}games ", count_if_shared(results.match_games))
+          : "",
+      opponents.size() == 1 ? *opponents.begin() : "evaluation.reference_opponent", search);
+  const std::string suite = fmt::format(
+      "Stones lost a move and blunders are against perfect play, on {}solved positions, with {} a "
+      "move.{} Less is better.",
+      count_if_shared(results.positions), search,
+      results.basis == Basis::kSuite ? " Alone is stones lost with no search." : "");
+
+  std::set<std::string> endgames = endgames_in(results);
+  std::vector<std::string> notes = {results.basis == Basis::kSuite ? suite : score};
+  if (results.basis == Basis::kSuite ? has_scores(results) : !endgames.empty())
+    notes.push_back(results.basis == Basis::kSuite ? score : suite);
+  endgames.erase("");
+  if (!endgames.empty()) {
+    notes.push_back(fmt::format("No verdict rests on positions that are only {}.",
+                                join({endgames.begin(), endgames.end()}, "; or ")));
   }
   return notes;
 }
 
-nlohmann::ordered_json row_json(const ResultRow& row) {
-  using Json = nlohmann::ordered_json;
-  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
-  const auto text_or_null = [](const std::string& text) {
-    return text.empty() ? Json() : Json(text);
+std::vector<std::string> notes_on(const Results& results) {
+  const auto rows_where = [&](auto test) { return std::ranges::count_if(results.rows, test); };
+  std::vector<std::string> notes = notes_on_measures(results);
+  if (rows_where([](const ResultRow& row) { return row.seeds > 1; }) > 0)
+    notes.emplace_back("Figures are means over seeds, ± half the width of their 95% interval.");
+  if (rows_where([](const ResultRow& row) { return row.seeds == 1; }) > 0)
+    notes.emplace_back("One seed says nothing of the noise, so it has no interval.");
+  if (results.rows.size() == 1) return notes;
+  const auto compared =
+      rows_where([&](const ResultRow& row) { return !row.lead(results.basis).verdict.empty(); });
+  notes.push_back(fmt::format("The difference is in {}, from the first row.{}{}",
+                              results.basis == Basis::kSuite ? "stones lost" : "score",
+                              compared > 0 ? " It is within noise if its interval holds 0." : "",
+                              compared > 1 ? " By chance alone, one in twenty is not." : ""));
+  const auto is_lopsided = [](const ResultRow& row) {
+    return row.score.mean && std::abs(row.score.mean->value - 0.5) > 0.45;
   };
-  Json json = {{"name", row.group.name},
-               {"config", text_or_null(row.group.config)},
-               {"settings", settings_json(row.group.settings)},
-               {"seeds", row.seeds}};
-  const auto add = [&](const std::string& name, const std::optional<Estimate>& estimate,
-                       double least, double most) {
-    json[name] = estimate ? Json(estimate->value) : Json();
-    for (const auto& [end, sign] : {std::pair{"_low", -1}, {"_high", 1}}) {
-      json[name + end] =
-          estimate && estimate->margin
-              ? Json(std::clamp(estimate->value + sign * *estimate->margin, least, most))
-              : Json();
-    }
-  };
-  for (size_t i = 0; const std::string name : kMeasures) {
-    const MeasuredResult& measure = row.measures[i++];
-    const double most = name.ends_with("rate") ? 1 : HUGE_VAL;
-    add(name, measure.mean, 0, most);
-    add(name + "_difference", measure.difference, -most, most);
-    json[name + "_verdict"] = text_or_null(measure.verdict());
+  if (results.basis == Basis::kMatches && rows_where(is_lopsided) > 1)
+    notes.emplace_back(
+        "Scores near 0 or 100% hide differences; evaluation.reference_opponent can name a closer "
+        "opponent.");
+  std::set<const Obstacle*> explained = {nullptr};
+  for (const ResultRow& row : results.rows) {
+    if (explained.insert(row.obstacle).second)
+      notes.push_back(fmt::format("There is no verdict for \"{}\": in that row or the first, {}.",
+                                  row.obstacle->name, row.obstacle->explanation));
   }
-  json["games"] = or_null(row.games);
-  json["simulations"] = or_null(row.simulations);
-  json["seconds"] = or_null(row.seconds);
-  size_t worst = kStatusNames.size() - 1;
-  while (worst > 0 && row.statuses[worst] == 0) --worst;
-  json["status"] = kStatusNames[worst];
-  json["warnings"] = row.warnings;
-  json["runs"] = row.folders;
-  return json;
-}
-
-std::string csv_field(const nlohmann::ordered_json& value) {
-  if (value.is_null()) return "";
-  if (value.is_number()) return fmt::format("{:.10g}", value.get<double>());
-  if (value.is_string()) return csv_cell(value.get<std::string>());
-  std::vector<std::string> items;
-  for (const auto& item : value)
-    items.push_back(item.is_string() ? item.get<std::string>() : item.dump());
-  return csv_cell(join(items, "; "));
+  return notes;
 }
 
 std::string joined_cells(std::vector<std::string> cells, std::string (*escape)(std::string_view),
@@ -116,18 +172,16 @@ std::string joined_cells(std::vector<std::string> cells, std::string (*escape)(s
 }  // namespace
 
 ResultsTable table_of(const Results& results) {
-  ResultsTable table = {{{"settings", "seeds", "stones lost", "difference", "verdict",
-                          "blunders, %", "alone", "games", "time"}},
-                        "lrrrlrrrr",
-                        notes_on(results),
-                        {}};
+  const std::vector<Column> columns = columns_of(results);
+  ResultsTable table = {{}, "", notes_on(results), {}};
+  table.cells.emplace_back();
+  for (const Column& column : columns) {
+    table.cells[0].push_back(column.heading);
+    table.alignment += column.side;
+  }
   for (const ResultRow& row : results.rows) {
-    table.cells.push_back({row.group.name, std::to_string(row.seeds),
-                           estimate_text(row.measures[0].mean),
-                           estimate_text(row.measures[0].difference, "+"), remarks_on(row),
-                           percent_text(row.measures[1].mean), estimate_text(row.measures[2].mean),
-                           row.games ? with_commas(std::llround(*row.games)) : "",
-                           row.seconds ? format_duration(*row.seconds) : ""});
+    table.cells.emplace_back();
+    for (const Column& column : columns) table.cells.back().push_back(column.cell(row));
     for (const std::string& warning : row.warnings)
       table.warnings.push_back(fmt::format("{}, {}.", row.group.name, warning));
   }
@@ -175,32 +229,6 @@ std::string latex_of(const ResultsTable& table) {
 \kalahaend
 )",
       table.alignment, rows, joined_cells(table.notes, latex_cell, "\n"));
-}
-
-nlohmann::ordered_json json_of(const Results& results) {
-  auto rows = nlohmann::ordered_json::array();
-  for (const ResultRow& row : results.rows) rows.push_back(row_json(row));
-  return rows;
-}
-
-std::string csv_of(const Results& results) {
-  std::vector<std::string> headings;
-  std::string text;
-  for (const auto& row : json_of(results)) {
-    std::vector<std::string> cells;
-    headings.clear();
-    for (const auto& field : row.items()) {
-      const nlohmann::ordered_json columns =
-          field.value().is_object() ? field.value()
-                                    : nlohmann::ordered_json{{field.key(), field.value()}};
-      for (const auto& column : columns.items()) {
-        headings.push_back(column.key());
-        cells.push_back(csv_field(column.value()));
-      }
-    }
-    text += join(cells, ",") + "\n";
-  }
-  return join(headings, ",") + "\n" + text;
 }
 
 }  // namespace kalaha

@@ -25,7 +25,9 @@ int64_t write_samples(const RunState& state, const Path& path) {
   const ValueKind kind = state.config.network.value;
   std::string text = "position,stones_in_play";
   for (int pit = 1; pit <= rules.pits(); ++pit) text += fmt::format(",policy_{}", pit);
-  text += kind == ValueKind::kMargin ? ",value_target,value\n" : ",value_target,outcome\n";
+  text +=
+      kind == ValueKind::kMargin ? ",value_target,value,game\n" : ",value_target,outcome,game\n";
+  const std::string game_cell = csv_cell(to_string(state.config.game));
   NewFile file(path);
   const std::vector<Sample> samples = samples_by_age(state);
   for (const auto& [position, policy, units] : samples) {
@@ -34,7 +36,8 @@ int64_t write_samples(const RunState& state, const Path& path) {
     for (int pit = 0; pit < rules.pits(); ++pit)
       text += fmt::format(",{:.5f}", static_cast<float>(policy[pit]) * Sample::kPolicyUnit);
     const float target = static_cast<float>(units) * Sample::kValueUnit;
-    text += fmt::format(",{},{}\n", double{target}, double{in_users_terms(kind, position, target)});
+    text += fmt::format(",{},{},{}\n", double{target},
+                        double{in_users_terms(kind, position, target)}, game_cell);
     if (text.size() > size_t{1} << 20) file.add(std::exchange(text, {}));
   }
   file.add(text);

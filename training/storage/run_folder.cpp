@@ -7,6 +7,7 @@
 #include "support/numbers.h"
 #include "support/text.h"
 #include "training/storage/checkpoint.h"
+#include "training/storage/provenance.h"
 
 namespace kalaha {
 namespace {
@@ -37,7 +38,7 @@ void check_no_run_in(const Path& path) {
     throw InputError("{} is a file, not a folder", show(path));
   for (const std::string_view name :
        {kConfigFileName, kModelFileName, kMetricsFileName, kCheckpointsFolderName, kReportFileName,
-        kSuiteFileName, kKeptGamesFileName, kEventsFolderName}) {
+        kSuiteFileName, kKeptGamesFileName, kEventsFolderName, kProvenanceFileName}) {
     if (path_exists(path / name)) {
       throw RunExists("{} already holds a run (it has {})", show(path), name);
     }
@@ -96,8 +97,8 @@ std::optional<RunState> newest_checkpoint(const Path& run) {
   return std::nullopt;
 }
 
-RunFolder::RunFolder(Path path) : path_(std::move(path)), lock_(try_lock_folder(path_)) {
-  if (!lock_.is_open()) throw InputError("another process is already training in {}", show(path_));
+RunFolder::RunFolder(Path path) : path_(std::move(path)), lock_(FolderLock::try_take(path_)) {
+  if (!lock_) throw InputError("another process is already training in {}", show(path_));
   for (const Path& folder : {path_, path_ / kCheckpointsFolderName, path_ / kEventsFolderName}) {
     remove_partial_files(folder);
   }

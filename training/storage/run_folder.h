@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "support/files.h"
+#include "support/locks.h"
 #include "support/notify.h"
 #include "training/run_state.h"
 
@@ -47,7 +47,7 @@ class RunFolder {
   void thin(size_t keep) const;
 
   Path path_;
-  Descriptor lock_;
+  std::optional<FolderLock> lock_;
 };
 
 /// The folders of a run's models, in order of name. It takes no lock.

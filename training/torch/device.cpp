@@ -4,12 +4,8 @@
 
 namespace kalaha {
 
-constexpr int kNarrowestForGpu = 256;
-
 torch::Device choose_device(const Config& config, const Cluster& cluster) {
-  const bool wanted = config.device == Device::kCuda ||
-                      (config.device == Device::kAuto && config.network.width >= kNarrowestForGpu);
-  if (wanted && torch::cuda::is_available()) {
+  if (wants_gpu(config) && torch::cuda::is_available()) {
     const int gpus = static_cast<uint8_t>(torch::cuda::device_count());
     return {torch::kCUDA, static_cast<c10::DeviceIndex>(cluster.place().rank_on_machine % gpus)};
   }

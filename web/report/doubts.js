@@ -1,5 +1,5 @@
 // What a reader must know before trusting the charts.
-import { FEW, differingKeys, setting, shortList } from "./runs.js";
+import { FEW, differingKeys, distinct, setting, shortList } from "./runs.js";
 
 /** @typedef {import("./runs.js").Run} Run */
 
@@ -18,6 +18,18 @@ export function suiteDoubt(runs) {
   const sizes = judged.map((run) => `${run.name} on ${suiteSizesOf(run).join(" and then ")} positions`);
   return `Not the same suite, so blunders and stones lost do not compare: ${shortList(sizes, ", ")}.`;
 }
+
+/**
+ * @param {Run[]} runs
+ * @returns {string} Empty if every suite covers its game.
+ */
+export function endgameDoubt(runs) {
+  const endgames = distinct(runs.map((run) => run.endgames).filter(Boolean));
+  return endgames.length > 0 ? `The solved positions are only ${shortList(endgames, "; or ")}. The matches measure the whole game.` : "";
+}
+
+/** @type {(runs: Run[]) => string[]} */
+export const warningsOf = (runs) => runs.flatMap((run) => run.warnings.map((warning) => `${run.name}: ${warning}.`));
 
 /**
  * @param {Run[]} runs
@@ -44,13 +56,15 @@ export function forfeitDoubt(runs) {
 export function doubtsAbout(runs, groups) {
   const judging = differingKeys(runs).filter((key) => /^(game\.(rules|pits|stones)|evaluation\.(search|simulations))$/.test(key));
   const uneven = groups.filter((group) => setting(group.runs[0], "stop.time") !== "none" && differingKeys(group.runs.filter((run) => run.rows.length > 0)).some((key) => /^(threads|device)$/.test(key)));
-  const warnings = runs.flatMap((run) => run.warnings.map((warning) => `${run.name}: ${warning}.`));
+  const hardware = distinct(runs.filter((run) => setting(run, "stop.time") !== "none").flatMap((run) => run.hardware.map((text) => text.split(";")[0])));
+  const warnings = warningsOf(runs);
   return [
     ...warnings.slice(0, FEW),
     warnings.length > FEW ? `The table of each run has ${warnings.length - FEW} more.` : "",
     forfeitDoubt(runs),
     suiteDoubt(runs) && `${suiteDoubt(runs)} To compare runs, give them the same evaluation.suite, such as “reference”.`,
     judging.length > 0 ? `The runs are not judged alike, since they differ in ${judging.join(" and ")}.` : "",
+    hardware.length > 1 ? `The runs had a limit in time, but not the same processor: ${shortList(hardware, "; ")}.` : "",
     ...uneven.map((group) => `${group.name}: these had the same time but not the same threads or device, which widens their range.`),
   ].filter(Boolean);
 }

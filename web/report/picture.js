@@ -1,9 +1,13 @@
 // A line chart as an SVG, for the page or for a paper.
 import { svg } from "../dom.js";
+import { distinct } from "./runs.js";
 
 /** @typedef {import("./series.js").Series} Line */
 /** @typedef {import("./series.js").Point} Point */
-/** @typedef {import("./topics.js").Topic & {axis: string, lines: Line[], doubt: string}} Chart */
+/**
+ * `doubt` is about this chart. `warnings` are about its runs: the page has those at its top, and a saved file needs them too.
+ * @typedef {import("./topics.js").Topic & {axis: string, lines: Line[], runs: string, game: string, doubt: string, warnings: string}} Chart
+ */
 /** @typedef {{ticks: number[], place: (value: number) => number}} Scale */
 /** @typedef {{card: string, ink: string, muted: string, grid: string, lines: string[]}} Palette */
 
@@ -163,10 +167,11 @@ function drawLegend(lines, width, palette) {
  */
 export function evidenceOf({ lines, counted }) {
   const banded = lines.filter((line) => line.points.some((point) => point.low < point.high));
-  const counts = lines.flatMap((line) => line.points.map((point) => Math.round(point.count / point.seeds))).sort((a, b) => a - b);
-  const range = [...new Set([counts[0], counts[counts.length - 1]])].map((count) => count.toLocaleString("en")).join(" to ");
+  const counts = distinct(lines.flatMap((line) => line.points.map((point) => point.count))).sort((a, b) => a - b).map((count) => count.toLocaleString("en"));
+  const range = counts.length > 3 ? `${counts[0]} to ${counts.at(-1)}` : counts.join(" or ");
   return [
     lines.some((line) => line.seeds > 1) && "A line of several seeds is their mean, in a band from the lowest to the highest.",
+    lines.some((line) => line.isStretched) && "Seeds that ended at different places are stretched to their mean end.",
     sharedPartsOf(lines) && `It has ${sharedPartsOf(lines)}.`,
     banded.some((line) => line.seeds === 1) && "The band around a single run is its 95% interval.",
     counted && `A run has ${range} ${counted} behind each point.`,
@@ -178,7 +183,7 @@ export function evidenceOf({ lines, counted }) {
  * @param {number} width in pixels
  * @param {Palette} palette
  * @param {boolean} alone Whether it needs its title and its notes, which the page has around it.
- * @returns {{picture: SVGElement, x: Scale}}
+ * @returns {{picture: SVGElement, x: Scale, y: Scale}}
  */
 export function drawPicture(chart, width, palette, alone) {
   const points = chart.lines.flatMap((line) => line.points);
@@ -186,7 +191,8 @@ export function drawPicture(chart, width, palette, alone) {
   const y = makeScale(points.flatMap((p) => [p.low, p.high]), PLOT.bottom, PLOT.top, chart.share ? 1 : Infinity);
   const legend = drawLegend(chart.lines, width, palette);
   const title = alone ? wrapped(chart.title, Math.floor((width - 8) / (1.4 * LETTER_WIDTH))) : [];
-  const notes = alone ? wrapped(`${evidenceOf(chart)} ${chart.doubt}`, Math.floor((width - 8) / LETTER_WIDTH)) : [];
+  const paragraphs = [`From ${chart.runs} (${chart.game}).`, `${chart.meaning} ${evidenceOf(chart)}`, ...[chart.doubt, chart.warnings].map((text) => text && `Warning. ${text}`)];
+  const notes = alone ? paragraphs.flatMap((text) => wrapped(text, Math.floor((width - 8) / LETTER_WIDTH))) : [];
   const top = alone ? -8 - 18 * title.length : 0;
   const height = legend.bottom - top + (alone ? 6 + LINE_HEIGHT * notes.length : 0);
   const picture = svg(
@@ -207,5 +213,5 @@ export function drawPicture(chart, width, palette, alone) {
     ...legend.marks,
     ...notes.map((row, i) => svg("text", { x: 4, y: legend.bottom + LINE_HEIGHT * (i + 1) }, row)),
   );
-  return { picture, x };
+  return { picture, x, y };
 }

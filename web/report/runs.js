@@ -6,9 +6,19 @@
  * @property {[string, string][]} config
  * @property {Record<string, number>[]} rows
  * @property {{positions: number, checksum: number}} suite
+ * @property {string} game
+ * @property {string} endgames What its suite's positions are, if they do not cover the game; otherwise empty.
+ * @property {string} opponent The one whose matches count where no suite covers the game.
+ * @property {string[]} hardware
+ * @property {boolean} hasEnded It reached its limit, and so is in the table's means.
  * @property {string[]} warnings
  */
-/** @typedef {{name: string, runs: Run[], stonesLost: number | null}} Group */
+/**
+ * @typedef {object} Group
+ * @property {string} name
+ * @property {Run[]} runs
+ * @property {number | null} merit The more, the better it is in the results table.
+ */
 
 /** More runs than this get no column, row or warning each where the reader first looks. */
 export const FEW = 6;
@@ -19,6 +29,9 @@ export const setting = (run, key) => run.config.find(([name]) => name === key)?.
 /** @type {(runs: Run[]) => string[]} */
 export const differingKeys = (runs) =>
   (runs[0]?.config ?? []).filter(([key, value]) => runs.some((run) => setting(run, key) !== value)).map(([key]) => key);
+
+/** @type {<T>(items: T[]) => T[]} */
+export const distinct = (items) => [...new Set(items)];
 
 /** @type {(items: string[], separator: string) => string} */
 export const shortList = (items, separator) =>

@@ -51,7 +51,11 @@ test("hovering shows the logged value", async () => {
 test("a chart is saved as a whole SVG, and its data as CSV", async () => {
   const page = await open("a/report.html");
   const expected = rowsOf("a").map((row) => `"a",${row.games},${Array(3).fill(row.game_length)},"game_length",,1,`);
-  assert.deepEqual((await save(page, "Game length", "CSV")).trim().split("\n"), ["series,games,value,low,high,metric,band,seeds,count", ...expected]);
+  const about = ',"a","rules=kalaha pits=4 stones=3","sowings","In self-play. A sowing is one move, and an extra turn is another.",""';
+  assert.deepEqual((await save(page, "Game length", "CSV")).trim().split("\n"), [
+    "series,games,value,low,high,metric,band,seeds,count,runs,game,unit,meaning,warning",
+    ...expected.map((row) => row + about),
+  ]);
   const picture = await save(page, "Strength against baselines", "SVG");
   const lines = await page.evaluate(
     (text) => new DOMParser().parseFromString(text, "image/svg+xml").querySelectorAll("svg polyline").length,
@@ -67,7 +71,7 @@ test("seeds become a mean with a band, and other differences are listed", async 
   assert.deepEqual(await page.locator("#differences td:first-child").allTextContents(), ["seed", "threads", "selfplay.backup"]);
   const ends = ["a", "b"].map((run) => rowsOf(run).at(-1).game_length);
   const csv = await save(page, "Game length", "CSV");
-  assert.ok(csv.includes(`,4000,${(ends[0] + ends[1]) / 2},${Math.min(...ends)},${Math.max(...ends)},"game_length",range of seeds,2,\n`), csv);
+  assert.ok(csv.includes(`,4000,${(ends[0] + ends[1]) / 2},${Math.min(...ends)},${Math.max(...ends)},"game_length",range of seeds,2,,`), csv);
 });
 
 test("names from the user stay text", async () => {
@@ -106,7 +110,19 @@ test("runs that were judged on different suites get a warning with the counts", 
   const counts = `a on ${short} positions, long on ${long} positions`;
   assert.ok((await warnings(page))[0].includes(counts));
   assert.ok((await figure(page, "Stones lost: search").innerText()).includes(counts));
-  assert.match(await save(page, "Blunder rate: network", "SVG"), /Not the same/);
+  for (const kind of ["SVG", "CSV"]) assert.match(await save(page, "Blunder rate: network", kind), /Not the same/);
+});
+
+test("a large game leads with matches, and each saved chart of its suite is complete by itself", async () => {
+  kalaha("train", "small.yaml", "--out", "large-run", "--pits", "7", "--stones", "7", "--set", "stop.games=300", "evaluation.games=4");
+  const page = await open("large-run/report.html");
+  assert.equal(await page.locator("h3").first().innerText(), "Strength against baselines");
+  const headings = await page.locator("#summary th").allTextContents();
+  assert.deepEqual([headings[3], headings.at(-1)], ["against minimax:8", "endgame blunders, search"]);
+  for (const kind of ["SVG", "CSV"]) {
+    const words = (await save(page, "Endgame blunder rate", kind)).replace(/(<[^>]*>)+/g, " ");
+    for (const part of ["large-run", "pits=7 stones=7", "A blunder is a move that makes the result worse", "5 to 18 of the 98 stones"]) assert.ok(words.includes(part), part);
+  }
 });
 
 test("a seed that stopped early shortens no curve, and each part says how many stand behind it", async () => {
@@ -116,7 +132,7 @@ test("a seed that stopped early shortens no curve, and each part says how many s
   const page = await open("unequal.html");
   assert.match(await figure(page, "Game length").innerText(), /2 seeds to 2[\d.]*K, 1 seed after that/);
   const rows = (await save(page, "Game length", "CSV")).trim().split("\n");
-  assert.ok(rows[1].endsWith(",2,") && rows.at(-1).endsWith(`,4000,${Array(3).fill(rowsOf("a").at(-1).game_length)},"game_length",,1,`), String(rows));
+  assert.ok(rows[1].includes(",2,,") && rows.at(-1).includes(`,4000,${Array(3).fill(rowsOf("a").at(-1).game_length)},"game_length",,1,`), String(rows));
   await screenshot(figure(page, "Game length"), "report-unequal");
 });
 
@@ -156,8 +172,12 @@ test("the axis outlasts a reload, a score ends at 100%, and the keys read values
   const labels = await page.locator("figure text").allTextContents();
   assert.ok(labels.includes("seconds"));
   assert.equal(Math.max(...labels.filter((label) => label.endsWith("%")).map(parseFloat)), 100);
+  for (const axis of ["games", "seconds"]) {
+    await page.evaluate((axis) => (location.hash = axis), axis);
+    await page.locator("figure text", { hasText: axis }).waitFor();
+  }
   await page.getByText("CSV", { exact: true }).focus();
-  for (const [key, tip] of [["Tab", /^2 seconds/], ["ArrowLeft", /^1 seconds.*100% in 100 games/s]]) {
+  for (const [key, tip] of [["Tab", /^2 seconds/], ["ArrowLeft", /^1 seconds.*100%\s+100 games/s]]) {
     await page.keyboard.press(key);
     assert.match(await page.locator(".tip").innerText(), tip);
   }

@@ -73,7 +73,44 @@ test("names stay text, and forfeits, empty games and estimates are shown as such
   assert.match(await odd.locator("main").innerText(), /By an estimate.*Unfinished.*not known/s);
 });
 
-for (const viewport of PHONES) {
+test("while a move is sown the words are about it, and the page follows its address", async () => {
+  const page = await open("games.html");
+  const during = await page.evaluate(() => {
+    document.getElementById("forward").click();
+    return document.getElementById("status").textContent;
+  });
+  assert.match(during, /^1\. /);
+  await page.locator(".pit.coming").waitFor();
+  assert.match(await page.locator("#status").innerText(), /^2\. /);
+  await page.evaluate(() => (location.hash = "3.6"));
+  await page.locator("#status", { hasText: /^6\. / }).waitFor();
+  assert.deepEqual(await counts(page), boardBefore(reviews[2], 5));
+});
+
+test("up is the player named first, also where the saved part begins with the second", async () => {
+  writeFileSync(join(folder, "late.tsv"), "# game: rules=kalah\n0,0,0,0,0,1,30,0,0,0,0,0,1,16\t6\t0\t14\tsecond\tfirst\n");
+  kalaha("replay", "late.tsv", "--out", "late.html");
+  const page = await open("late.html");
+  assert.equal(await page.locator("#moves .far .bar.down").count(), 1);
+  assert.match(await page.locator("#game").innerText(), /first – second \(-14\)/);
+  assert.match(await page.locator("#key").innerText(), /up where first wins/);
+  assert.deepEqual((await counts(page)).filter((count) => count > 1), [16, 30]);
+});
+
+test("a star is only on a move that is proven best, and the key says what the marks mean", async () => {
+  kalaha("eval", "random", "--against", "greedy", "--stones", "12", "--games", "2", "--save", "hard.tsv");
+  kalaha("replay", "hard.tsv", "--out", "hard.html", "--time", "10ms");
+  const page = await open("hard.html", STILL);
+  const marks = [];
+  for (let ply = 0; ply < 12; ply++) {
+    marks.push(await page.locator(".pit.best, .pit.better").evaluateAll((all) => all.map((pit) => (pit.matches(".best") ? "star" : "ring"))));
+    await page.keyboard.press("ArrowRight");
+  }
+  assert.deepEqual([...new Set(marks.flat())], ["ring"]);
+  assert.match(await page.locator("#key").innerText(), /★ marks a move that is proven best, ~ a margin that is only estimated/);
+});
+
+for (const viewport of [...PHONES, { width: 844, height: 390 }]) {
   test(`${viewport.width}x${viewport.height}: the board and its buttons fit the screen`, async () => {
     const page = await open("games.html", phone(viewport));
     await page.getByText("Where it turned").tap();
@@ -81,5 +118,10 @@ for (const viewport of PHONES) {
     const { y, height } = await page.locator("#forward").boundingBox();
     await screenshot(page, `viewer-${viewport.width}`, { fullPage: true });
     assert.ok(y + height <= viewport.height && (await page.evaluate(() => scrollY)) === 0);
+
+    await page.locator("#moves button.near").last().tap(); // That player has the long name.
+    const [status, news, board, buttons] = await Promise.all(["#status", "#news", "#board", ".actions"].map((part) => page.locator(part).boundingBox()));
+    assert.ok(status.y >= 0 && news.y + news.height <= board.y && board.y + board.height <= viewport.height);
+    assert.ok(board.x + board.width <= buttons.x || board.y + board.height <= buttons.y, "the board is clear of the buttons");
   });
 }

@@ -4,7 +4,8 @@ import { flipped, play } from "../game/rules.js";
 /**
  * @typedef {object} SavedGame
  * @property {string} start
- * @property {string[]} players
+ * @property {string[]} players The first player, whose seat is 0, and the second.
+ * @property {number} starter The seat that moves at `start`.
  * @property {number} opening How many of the moves were given.
  * @property {string} note
  * @property {string} result
@@ -36,8 +37,8 @@ import { flipped, play } from "../game/rules.js";
  */
 export function storyOf(rules, game) {
   let position = game.start.split(",").map(Number);
-  let seat = 0;
-  const boards = [position];
+  let seat = game.starter;
+  const boards = [seat === 0 ? position : flipped(position)];
   const steps = game.moves.map(([pit, value, bestPit, bestValue, certainty], ply) => {
     const outcome = play(rules, position, pit);
     const blunder = Math.sign(value) < Math.sign(bestValue);
@@ -61,7 +62,9 @@ export const marginText = ({ exact }, margin) => `${exact ? "" : "~"}${margin > 
 export function judgementOf(step) {
   /** @type {(margin: number) => string} */
   const result = (margin) => (margin === 0 ? "draws" : `${margin > 0 ? "wins" : "loses"} by ${step.exact ? "" : "about "}${Math.abs(margin)}`);
-  const basis = step.proven ? "Under perfect play" : "By an estimate";
-  if (step.value === step.bestValue) return `${basis} it ${result(step.value)}${step.exact ? ", and no move does better" : ""}.`;
-  return `${basis} it ${result(step.value)}, where pit ${step.bestPit + 1} ${result(step.bestValue)}.`;
+  const [played, other] = [result(step.value), `pit ${step.bestPit + 1}`];
+  if (step.value === step.bestValue) return `${step.proven ? "Under perfect play" : "By an estimate"} it ${played}${step.exact ? ", and no move does better" : ""}.`;
+  if (!step.proven) return `By an estimate it ${played}, where ${other} ${result(step.bestValue)}.`;
+  // Without exact margins, another move is proven better only if it changes the result.
+  return step.exact || step.blunder ? `Under perfect play it ${played}, where ${other} ${result(step.bestValue)}.` : `Under perfect play it ${played}; ${other} may be better.`;
 }

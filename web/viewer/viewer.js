@@ -41,44 +41,68 @@ function markBoard(step) {
       label: `${game.players[seat]}, ${pit === rules.pits ? "store" : `pit ${pit + 1}`}: ${story.boards[shown][place]}`,
       playable: place === played,
       hint: step && margin !== undefined ? marginText(step, margin) : "",
-      best: hasBetter && place === best,
+      best: hasBetter && place === best && step.exact,
     };
   });
   board.places.forEach(({ hole }, place) => {
     hole.classList.toggle("coming", place === played);
+    hole.classList.toggle("better", hasBetter && place === best && !step.exact);
     hole.classList.toggle("turn", place === played && Boolean(step?.turn));
   });
 }
 
-function render() {
-  const step = story.steps.at(shown);
-  byId("status").textContent = step ? headlineOf(step, shown) : game.ending;
+/** @type {(text: string) => (Node | string)[]} A long name is cut to fit, so that the words after it stay in view. */
+function withShortNames(text) {
+  const name = game.players.filter((name) => name.length > 12 && text.includes(name)).sort((a, b) => b.length - a.length)[0];
+  if (!name) return [text];
+  return text.split(name).flatMap((part, i) => [...(i > 0 ? [html("span", { class: "player", title: name }, name)] : []), ...withShortNames(part)]);
+}
+
+/** @param {number} ply The move that the words are about: the one that is being sown, or else the one that comes next. */
+function describe(ply) {
+  const step = story.steps.at(ply);
+  byId("status").replaceChildren(...withShortNames(step ? headlineOf(step, ply) : game.ending));
   byId("status").classList.toggle("turn", Boolean(step?.turn));
   byId("news").textContent = step ? judgementOf(step) : "";
   for (const seat of [0, 1]) byId(`name-${seat}`).classList.toggle("active", step?.seat === seat);
-  [...byId("moves").children].forEach((button, ply) => button.setAttribute("aria-current", String(ply === shown)));
+  [...byId("moves").children].forEach((button, i) => button.setAttribute("aria-current", String(i === ply)));
+}
+
+const address = () => `#${data.firstNumber + games.indexOf(game)}.${shown + 1}`;
+
+/** @param {number} ply */
+function moveTo(ply) {
+  shown = Math.max(0, Math.min(ply, story.steps.length));
   byId("back").setAttribute("aria-disabled", String(shown === 0));
-  byId("forward").setAttribute("aria-disabled", String(!step));
-  location.replace(`#${data.firstNumber + games.indexOf(game)}.${shown + 1}`); // The address outlasts a reload.
+  byId("forward").setAttribute("aria-disabled", String(shown === story.steps.length));
+  location.replace(address()); // It outlasts a reload.
 }
 
 /** @param {number} ply */
 function goTo(ply) {
-  shown = Math.max(0, Math.min(ply, story.steps.length));
+  moveTo(ply);
   board.show(story.boards[shown]);
   markBoard(story.steps.at(shown));
-  render();
+  describe(shown);
 }
 
 async function forward() {
   const step = story.steps.at(shown);
   if (!step) return;
-  board.show(story.boards[shown++]);
+  board.show(story.boards[shown]);
   const { showing } = board;
+  describe(shown);
+  moveTo(shown + 1);
   markBoard(undefined);
-  render();
   await board.animate(true, step.seat, step.outcome);
-  if (board.showing === showing) markBoard(story.steps.at(shown));
+  if (board.showing !== showing) return;
+  markBoard(story.steps.at(shown));
+  describe(shown);
+}
+
+/** On a phone the moves lie below the screen that the board fills. */
+function bringBoardIntoView() {
+  if (byId("status").getBoundingClientRect().top < 0) scrollTo(0, 0);
 }
 
 /** @type {(step: Step, ply: number, greatest: number) => HTMLElement} */
@@ -94,7 +118,10 @@ function moveButton(step, ply, greatest) {
     html("span", {}, step.value < step.bestValue ? String(step.value - step.bestValue) : ""),
     html("strong", {}, step.turn ? "??" : step.blunder ? "?" : ""),
   );
-  button.addEventListener("click", () => goTo(ply));
+  button.addEventListener("click", () => {
+    goTo(ply);
+    bringBoardIntoView();
+  });
   return button;
 }
 
@@ -109,6 +136,7 @@ function openGame(index, ply = 0) {
   const greatest = Math.max(4, ...story.steps.map(({ value }) => Math.abs(value)));
   for (const seat of [0, 1]) byId(`name-${seat}`).textContent = game.players[seat];
   byId("moves").replaceChildren(...story.steps.map((step, i) => moveButton(step, i, greatest)));
+  byId("up").textContent = game.players[0];
   byId("verdict").textContent = `${game.ending} ${game.verdict}`;
   byId("source").textContent = [data.name, game.note, data.game].filter(Boolean).join(" · ");
   byId("turn").setAttribute("aria-disabled", String(game.turn === null));
@@ -140,5 +168,10 @@ addEventListener("keydown", (event) => {
   action();
 });
 document.title = data.name ? `Kalaha games: ${data.name}` : "Kalaha game";
-const [number, move] = location.hash.slice(1).split(".").map((text) => parseInt(text));
-openGame((number || data.firstNumber) - data.firstNumber, (move || 1) - 1);
+
+function followAddress() {
+  const [number, move] = location.hash.slice(1).split(".").map((text) => parseInt(text));
+  openGame((number || data.firstNumber) - data.firstNumber, (move || 1) - 1);
+}
+addEventListener("hashchange", () => location.hash !== address() && followAddress());
+followAddress();

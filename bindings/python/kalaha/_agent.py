@@ -1,7 +1,6 @@
-"""The library's agents as policies, and Python's policies as the library's players."""
+"""The library's agents as policies."""
 
 import os
-import threading
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -9,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import one_each
 from ._game import Game, game_of, native_or_none, numbers_of, rows_of
+from ._identity import check_not_misjudged
+from ._lock import ProcessLock
 from ._results import Analysis, from_json
 
 Policy: TypeAlias = Callable[[NDArray[np.uint8]], ArrayLike]
@@ -24,6 +24,8 @@ class Agent:
 
     With no `game` it plays that of its model file, or else the default one. `seed` decides its random moves. `threads`
     and `memory` are for building an endgame table; it thinks on the thread that calls it, without the GIL.
+
+    It reads its model once. A copy or a pickle has those weights, and goes on from the same random state.
     """
 
     def __init__(
@@ -54,33 +56,48 @@ class Agent:
         return agent
 
     def _make_ready(
-        self, text: str, model: bytes | None, game: Game | None, seed: int, threads: int | None, memory: str | None
+        self,
+        text: str | bytes,
+        model: bytes | None,
+        game: Game | None,
+        seed: int,
+        threads: int | None,
+        memory: str | None,
+        label: str = "",
+        folder: os.PathLike[str] | None = None,
+        random: int | None = None,
     ) -> None:
-        entrant = _core.Entrant.named(text) if model is None else _core.Entrant.model(model, text)
+        entrant = _core.Entrant.unpack(os.fsencode(text), model, label, folder)
         self._native = _core.Agent(entrant, native_or_none(game), str(seed), limits(threads, memory))
-        self._entrant = entrant.of_game(self._native.game())
-        self._lock = threading.Lock()
+        if random is not None:
+            self._native.random = random
+        self._entrant = entrant.of_game(self._native.game(), str(seed), [])
+        self._lock = ProcessLock()
+        self._options = (seed, threads, memory)
         self.game = game_of(self._native.game())
-        self._recipe = (text, model, self.game, seed, threads, memory)
 
-    # A copy is made anew, from the same name and seed.
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._recipe
+        text, model, label, folder = self._entrant.pack()
+        others = {name: value for name, value in vars(self).items() if name not in ("_native", "_entrant")}
+        return text, model, self.game, *self._options, label, folder, self._native.random, others
 
-    def __setstate__(self, recipe: tuple[Any, ...]) -> None:
-        self._make_ready(*recipe)
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._make_ready(*state[:9])
+        vars(self).update(*state[9:])  # Those of a subclass.
 
     def __repr__(self) -> str:
         return f"Agent({self._entrant.label()!r}, {self.game})"
 
     def __call__(self, positions: ArrayLike) -> NDArray[np.int64]:
         """An action for each position; for a single position, a single one."""
+        check_not_misjudged(self.game)
         rows, shape = rows_of(self.game, positions)
         with self._lock:
             return self._native.choose(rows).reshape(shape)[()]
 
     def analyze(self, position: ArrayLike) -> Analysis:
         """Its view of a position and of each move, as `kalaha analyze` gives it."""
+        check_not_misjudged(self.game)
         with self._lock:
             return from_json(Analysis, self._native.analyze(numbers_of(self.game, position)))
 
@@ -93,28 +110,3 @@ def name_or_path(name: object, role: str) -> str:
 
 def limits(threads: int | None, memory: str | None) -> _core.Limits:
     return _core.Limits("auto" if threads is None else str(threads), None if memory is None else str(memory))
-
-
-def _checked(policy: Policy) -> Callable[[NDArray[np.uint8]], NDArray[np.int64]]:
-    def ask(positions: NDArray[np.uint8]) -> NDArray[np.int64]:
-        answer = policy(positions)
-        if isinstance(answer, tuple) and answer and np.ndim(answer[0]) > 0:
-            raise ValueError("the policy's answer: expected only the actions, got a tuple of arrays")
-        return one_each(answer, len(positions), "the policy's answer")
-
-    return ask
-
-
-class Entrant:
-    """A player as the library takes it. It must outlive that use, as the library only borrows a policy."""
-
-    def __init__(self, player: Player) -> None:
-        if type(player) is Agent:  # A subclass may move otherwise.
-            self.native = player._entrant
-        elif callable(player):
-            self._policy = _checked(player)
-            self.native = _core.Entrant.policy(str(getattr(player, "__name__", type(player).__name__)), self._policy)
-        elif isinstance(player, str | os.PathLike):
-            self.native = _core.Entrant.named(player)
-        else:
-            raise ValueError(f"expected a policy or the name of an agent, got {player!r}")

@@ -1,8 +1,8 @@
 """How good a player is: against exact values, against another player, and against every opponent there is.
 
 A policy is called in batches, on the caller's thread, and its exceptions reach the caller. With no `game`, it is that of
-an Agent or a file that is named, or else the default one. `threads` defaults to all, and `memory`, the budget for exact
-play, to "1536MB".
+the policy, the opponent or a file that is named, or else the default one. `threads` defaults to all, and `memory`, the
+budget for exact play, to "1536MB".
 """
 
 import os
@@ -11,7 +11,8 @@ from typing import TypeAlias
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._agent import Agent, Entrant, Player, limits, name_or_path
+from ._agent import Agent, Player, limits, name_or_path
+from ._entrant import Entrant
 from ._game import (
     Game,
     game_of,
@@ -40,7 +41,7 @@ def blunders(
 
     An illegal action counts as the worst move, with a warning.
     """
-    entrant = Entrant(policy)
+    entrant = Entrant(policy, game)
     suite = name_or_path(suite, "suite")
     text = _core.blunders(entrant.native, native_or_none(game), suite, str(seed), limits(threads, memory))
     return from_json(Blunders, text)
@@ -62,7 +63,7 @@ def match(
     `openings` is "random:N", "balanced", "start", or a file of positions. An illegal action forfeits its game, with a
     warning.
     """
-    ours, theirs = Entrant(policy), Entrant(opponent)
+    ours, theirs = Entrant(policy, game), Entrant(opponent, game)
     chosen, openings = native_or_none(game), name_or_path(openings, "openings")
     text = _core.match(ours.native, theirs.native, chosen, str(games), openings, str(seed), limits(threads, memory))
     return from_json(Match, text)
@@ -82,7 +83,7 @@ def certify(
     The action must be legal, and a function of the position. Some positions are given twice, and a second answer that
     differs raises ValueError. `time` is seconds, or text such as "10m", or None for no limit.
     """
-    entrant = Entrant(policy)
+    entrant = Entrant(policy, game)
     limit = "none" if time is None else str(time)
     text = _core.certify(entrant.native, native_or_none(game), str(seat), limit, limits(threads, memory))
     return from_json(Certificate, text)
@@ -104,8 +105,8 @@ def solve(
     With a `policy`, the solution also has the move that it `played`. `best_only` skips the values of all moves but a
     best one, and `table` is the size of the endgame table in stones. No value depends on the `guide`.
     """
-    game = _game_for(policy, game)
-    row = numbers_of(game, game.start if position is None else position)
+    chosen = _game_for(game, policy, guide)
+    row = numbers_of(chosen, chosen.start if position is None else position)
     return solve_many(
         [row], game, policy=policy, best_only=best_only, table=table, guide=guide, threads=threads, memory=memory
     )[0]
@@ -123,8 +124,8 @@ def solve_many(
     memory: str | None = None,
 ) -> list[Solution]:
     """`solve` for each row of `positions`. They share one solver, and a `policy` is asked once for all."""
-    game = _game_for(policy, game)
-    entrant = None if policy is None else Entrant(policy)
+    entrant = None if policy is None else Entrant(policy, game)
+    game = _game_for(game, policy, guide)
     solver = _solver_choice(table, guide)
     rows = rows_of(game, positions)[0]
     text = _core.solve(native(game), rows, entrant.native if entrant else None, bool(best_only), solver, limits(threads, memory))
@@ -147,7 +148,7 @@ def prove(
 
     `time` limits this call, and with a folder as `state` the same call goes on later, also after a kill.
     """
-    game = _game_for(None, game)
+    game = _game_for(game, None, guide)
     row = rows_of(game, [numbers_of(game, game.start if position is None else position)])[0]
     folder = "" if state is None else name_or_path(state, "state")
     limit = "none" if time is None else str(time)
@@ -155,17 +156,18 @@ def prove(
     return from_json(Proof, text)
 
 
+def _guide_choice(guide: Guide) -> _core.Guide:
+    if isinstance(guide, Agent):
+        return _core.Guide.of(guide._entrant)
+    return _core.Guide() if guide is None else _core.Guide.named(name_or_path(guide, "guide"))
+
+
 def _solver_choice(table: int | None, guide: Guide) -> _core.SolverChoice:
-    if guide is None:
-        chosen = _core.Guide()
-    elif isinstance(guide, Agent):
-        chosen = _core.Guide.of(guide._entrant)
-    else:
-        chosen = _core.Guide.named(name_or_path(guide, "guide"))
-    return _core.SolverChoice(None if table is None else str(table), chosen)
+    return _core.SolverChoice(None if table is None else str(table), _guide_choice(guide))
 
 
-def _game_for(policy: Player | None, game: Game | None) -> Game:
-    if game is None and policy is not None:
-        return game_of(Entrant(policy).native.default_game())
-    return given_game(game) or Game()
+def _game_for(game: Game | None, policy: Player | None, guide: Guide) -> Game:
+    if named := given_game(game):
+        return named
+    entrants = [] if policy is None else [Entrant(policy, None)]
+    return game_of(_core.game_for([entrant.native for entrant in entrants], _guide_choice(guide)))

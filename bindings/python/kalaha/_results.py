@@ -134,6 +134,8 @@ class _Answer:
     position: str
     move: int | None
     """The chosen pit; None if the game is over."""
+    game: str
+    """Such as "rules=kalah pits=6 stones=4"."""
 
     @property
     def action(self) -> int | None:

@@ -1,5 +1,7 @@
 """Many games of self-play, stepped at once."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -16,7 +18,17 @@ class VectorEnv:
 
     def __init__(self, game: Game, size: int, *, seed: int = 1) -> None:
         self._native = _core.VectorEnv(native(game), str(size), str(seed))
+        self._copied_margins: NDArray[np.int16] | None = None  # The library has none until it has made a step.
         self.game = game
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.game, self.positions, self.margins, self._native.random
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        game, positions, margins, random = state
+        VectorEnv.__init__(self, game, len(positions))
+        self.reset(positions)
+        self._copied_margins, self._native.random = margins, random
 
     def __len__(self) -> int:
         return len(self._native)
@@ -37,7 +49,7 @@ class VectorEnv:
     @property
     def margins(self) -> NDArray[np.int16]:
         """[size]: the mover's lead after the latest step. Where that gave OVER, it is the final margin."""
-        return self._native.margins()
+        return self._native.margins() if self._copied_margins is None else self._copied_margins.copy()
 
     def step(self, actions: ArrayLike) -> tuple[NDArray[np.int16], NDArray[np.uint8]]:
         """Plays an action in each game, and starts those again that end.
@@ -46,8 +58,11 @@ class VectorEnv:
         ValueError, and no game has moved.
         """
         if isinstance(actions, np.ndarray) and actions.dtype == np.uint8 and actions.shape == (len(self),):
-            return self._native.step_bytes(actions)
-        return self._native.step(one_each(actions, len(self), "actions"))
+            results = self._native.step_bytes(actions)
+        else:
+            results = self._native.step(one_each(actions, len(self), "actions"))
+        self._copied_margins = None
+        return results
 
     def random_actions(self) -> NDArray[np.uint8]:
         """[size]: a uniformly random legal action for each game."""

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box, Dict, Discrete
-from gymnasium.utils import EzPickle
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
@@ -19,11 +18,11 @@ def env(game: Game | None = None, render_mode: str | None = None, **fields: Any)
     return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(checked))
 
 
-class raw_env(AECEnv, EzPickle):
+class raw_env(AECEnv):
     """A step is one sowing, so after an extra turn the same player is selected. "player_0" starts.
 
-    A player observes {"observation": the position from its own side, "action_mask": its pits that can be played}. The
-    mask is empty out of turn. The rewards are 1, 0 or -1 at the end. An illegal action raises ValueError.
+    A player observes {"observation": the position from its own side, as float32, "action_mask": its pits that can
+    be played}. The mask is empty out of turn. The rewards are 1, 0 or -1 at the end. An illegal action raises ValueError.
     `fields` are `rules`, `pits` and `stones`, in place of a game.
     """
 
@@ -35,7 +34,6 @@ class raw_env(AECEnv, EzPickle):
     }
 
     def __init__(self, game: Game | None = None, render_mode: str | None = None, **fields: Any) -> None:
-        EzPickle.__init__(self, game, render_mode, **fields)
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f"render_mode: expected ansi, human or None, got {render_mode!r}")
         self.game = given_game(game, fields) or Game()
@@ -43,7 +41,7 @@ class raw_env(AECEnv, EzPickle):
         self.possible_agents = ["player_0", "player_1"]
         start, pits = self.game.start, self.game.pits
         self.observation_spaces = {
-            agent: Dict(observation=Box(0, start.sum(), start.shape, np.uint8), action_mask=Box(0, 1, (pits,), np.int8))
+            agent: Dict(observation=Box(0, start.sum(), start.shape, np.float32), action_mask=Box(0, 1, (pits,), np.int8))
             for agent in self.possible_agents
         }
         self.action_spaces: dict[str, Discrete[np.int64]] = {agent: Discrete(pits) for agent in self.possible_agents}
@@ -55,6 +53,8 @@ class raw_env(AECEnv, EzPickle):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if unknown := set(options or {}) - {"options"}:  # PettingZoo's own test gives that one.
+            raise ValueError(f"reset: unknown option {unknown.pop()!r}; it takes none")
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -69,7 +69,7 @@ class raw_env(AECEnv, EzPickle):
     def observe(self, agent: str) -> dict[str, Any]:
         is_mover = agent == self._mover
         return {
-            "observation": np.roll(self._position, 0 if is_mover else self.game.pits + 1),
+            "observation": np.roll(self._position, 0 if is_mover else self.game.pits + 1).astype(np.float32),
             "action_mask": (self.game.legal(self._position) & is_mover).astype(np.int8),
         }
 

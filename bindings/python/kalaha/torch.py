@@ -13,6 +13,8 @@ from torch import Tensor, nn
 from . import _core
 from ._agent import Agent, name_or_path
 from ._game import Game, game_of, given_game, native, native_or_none, rows_of
+from ._identity import check_not_misjudged
+from ._vector_env import VectorEnv
 
 __all__ = ["Network", "Shape", "load", "save"]
 
@@ -77,6 +79,7 @@ class Network(nn.Module):
         so the sum of the gains to come, and it does not see the stores. An "outcome" network's is -1 for a loss up to 1
         for a win. The search relies on these meanings.
         """
+        check_not_misjudged(self.game)
         rows, shape = rows_of(self.game, positions)
         table, slope = self.embedding["table"], self.embedding["slope"]
         inputs, factors = map(torch.from_numpy, _layout(self.game, self.shape).encode(rows))
@@ -95,15 +98,23 @@ class Network(nn.Module):
     def policy(self, positions: ArrayLike) -> NDArray[np.int64]:
         """The likeliest action in each position, for `kalaha.blunders` and the others."""
         with torch.no_grad():
-            return self.forward(positions)[0].argmax(dim=-1).cpu().numpy()
+            logits: Tensor = self(positions)[0]
+        return logits.argmax(dim=-1).cpu().numpy()
 
     def agent(self, keys: str = "") -> Agent:
         """The weights as they are now, in 8 bits and with a search. `keys` are an agent's, such as "sims=256"."""
         return Agent.from_bytes(_file_of(self), keys)
 
+    @property
+    def _trained_stones(self) -> list[int]:
+        return sorted({self.game.stones, *self.shape.more_stones})
+
 
 def load(model: str | os.PathLike[str] = "pretrained", game: Game | None = None) -> Network:
-    """Reads a model file, a checkpoint, a run folder, or the "pretrained" model for the rules of `game`."""
+    """Reads a model file, a checkpoint, a run folder, or the "pretrained" model.
+
+    With a `game`, that is the network's, and it must have learned that number of stones.
+    """
     layout, weights, games, read_from_halves = _core.load(name_or_path(model, "model"), native_or_none(game))
     width, blocks, value, more_stones = layout.shape()
     with torch.random.fork_rng(devices=[]):
@@ -138,5 +149,34 @@ def _file_of(network: Network) -> bytes:
     for name, shape in layout.tensors():
         if name not in state or list(state[name].shape) != shape:
             raise ValueError(f"a model file needs the tensor {name!r} with the shape {shape}")
+    _check_is_plain(network, set(state) - {name for name, _ in layout.tensors()})
     weights = torch.cat([state[name].flatten() for name, _ in layout.tensors()])
     return layout.file_of(weights.float().cpu().numpy(), int(network.games), network._read_from_halves)
+
+
+def _check_is_plain(network: Network, other_tensors: set[str]) -> None:
+    """A model file would play as the plain Network does, and so be taken for a network that it is not."""
+    own = [f"its own {name}" for name in ("forward", "policy") if _is_replaced(network, name)]
+    own += [f"the tensor {name!r}" for name in sorted(other_tensors)]
+    if not own and not _computes_as_plain(network):
+        own = ["a hook that changes its outputs"]
+    if own:
+        raise ValueError(
+            f"a model file holds only the plain kalaha.torch.Network, and this {type(network).__name__} has {', '.join(own[:3])}. "
+            "Measure it through its policy, and keep it with torch.save"
+        )
+
+
+def _is_replaced(network: Network, method: str) -> bool:
+    return getattr(getattr(network, method), "__func__", None) is not getattr(Network, method)
+
+
+def _computes_as_plain(network: Network) -> bool:
+    env, positions = VectorEnv(network.game, 4), []
+    for _ in range(16):
+        positions.append(env.positions)
+        env.step(env.random_actions())
+    batch = np.concatenate(positions)
+    with torch.no_grad():
+        pairs = zip(network(batch), network.forward(batch), strict=False)
+        return all(torch.allclose(called, plain, atol=1e-3, equal_nan=True) for called, plain in pairs)

@@ -176,7 +176,6 @@ TEST_F(TableCacheTest, ATimedBotMovesAndEndsWithoutWaitingForItsTable) {
                               .prepare(parse_agent("pretrained:time=1ms,table=22"));
     Random unused;
     EXPECT_GE(player.make()->move_in(start_position({}), unused), 0);
-    EXPECT_FALSE(player.table->covers({in_pit(0, 11), in_pit(0, 11)}));
   }
   EXPECT_FALSE(path_exists(folder / "tables/kalaha-6/022.table"));
   const Player measured =

@@ -105,16 +105,47 @@ TEST(SweepPlan, OverTenThousandRunsAreRefusedBeforeAnyConfigIsRead) {
 }
 
 TEST(SweepPlan, WhatWouldStopARunIsFoundBeforeTheFirst) {
-  const SweepPlan plan = planned(
+  SweepPlan plan = planned(
       "cases: [{}, {learner.window: 1e12}, {evaluation.suite: gone.tsv}, {network.init: "
       "pretrained, network.width: 32},\n"
       "  {game.pits: 3, evaluation.opponents: pretrained}, {device: cuda}]");
   const auto no_gpu = [](const Config& config) {
     if (config.device == Device::kCuda) throw InputError("no GPU");
+    return false;
   };
-  EXPECT_TRUE(refuses([&] { check_can_run(plan, no_gpu); },
+  EXPECT_TRUE(refuses([&] { settle_on_this_machine(plan, no_gpu); },
                       {"most of it is for learner.window", "gone.tsv", "network.width=64",
                        "no pretrained model", "device=cuda: no GPU"}));
+}
+
+TEST(SweepPlan, RowsThatDifferOnlyInAKeyWithNoEffectAreRefused) {
+  for (const auto& [yaml, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"set: {selfplay.search: one-ply}\nvary: {selfplay.simulations: [8, 512]}",
+            "selfplay.simulations has no effect"},
+           {"vary: {selfplay.c_puct: [1, 4]}", "only with the search puct"},
+           {"vary: {selfplay.search: [puct, tuned], selfplay.c_puct: [1, 4]}",
+            "selfplay.search=tuned, selfplay.c_puct=4"},
+           {"cases: [{}, {selfplay.certify_share: 0.5}]", "selfplay.certify_every"},
+           {"set: {selfplay.value_target: result}\nvary: {selfplay.lambda: [0, 1]}",
+            "value_target"},
+           {"set: {evaluation.search: one-ply}\nvary: {evaluation.simulations: [1, 9]}",
+            "evaluation.simulations"},
+           {"vary: {checkpoint.keep: [4, 8]}", "not for the table"}})
+    EXPECT_TRUE(refuses([&, text = yaml] { check_keys_have_effect(planned(text)); }, {cause}))
+        << yaml;
+  for (const char* yaml : {"set: {selfplay.search: puct}\nvary: {selfplay.c_puct: [1, 4]}",
+                           "cases: [{}, {selfplay.search: puct, selfplay.c_puct: 4}]",
+                           "configs: [timed]\nvary: {evaluation.every: [1000, 9000]}"})
+    EXPECT_NO_THROW(check_keys_have_effect(planned(yaml))) << yaml;
+}
+
+TEST(SweepSchedule, RunsThatFindAGpuByThemselvesGoOneAtATime) {
+  for (const bool has_gpu : {false, true}) {
+    SweepPlan plan = planned("seeds: 8\nset: {network.width: 256}");
+    settle_on_this_machine(plan,
+                           [&](const Config& config) { return has_gpu && wants_gpu(config); });
+    EXPECT_EQ(schedule(plan, {8}).at(0).jobs, has_gpu ? 1 : 8);
+  }
 }
 
 TEST(SweepPlan, TheCommandLineWinsOverTheFile) {
@@ -135,6 +166,7 @@ TEST(SweepPlan, TheShippedSweepsAreSound) {
         parse_sweep_file(contents(file), file),
         [](const std::string& name) { return contents(source_file("configs/" + name + ".yaml")); });
     EXPECT_GT(plan.rows.size(), 1U);
+    EXPECT_NO_THROW(check_keys_have_effect(plan));
   }
 }
 
@@ -187,7 +219,7 @@ TEST(SweepFolder, GainsRowsAndSeedsButIsNeverTakenForAnotherSweep) {
     EXPECT_TRUE(refuses([&, text = yaml] { folders(text); }, {"another sweep", cause}));
   EXPECT_EQ(contents(here / "s/sweep.json"), stored);
 
-  here.write("s/sweep.json", replace_all(stored, "\"format_version\": 1", "\"format_version\": 2"));
+  here.write("s/sweep.json", replace_all(stored, "\"format_version\": 2", "\"format_version\": 3"));
   EXPECT_TRUE(refuses([&] { folders(grown); }, {"newer"}));
   here.write("results.csv", "mine");
   EXPECT_TRUE(refuses([&] { SweepFolder(here.path(), planned(grown)); },

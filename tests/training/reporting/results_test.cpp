@@ -1,3 +1,8 @@
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/inotify.h>
+#endif
+
 #include <nlohmann/json.hpp>
 
 #include "support/text.h"
@@ -18,7 +23,8 @@ class ResultsOf : public testing::Test {
       ReportedRun run = {fmt::format("run-{}", runs.size()), parse_config("", "", settings)};
       run.config.seed = seed++;
       run.status = RunStatus::kFinished;
-      run.judgement = {1000, {6000, 7}, std::array{lost, lost / 4, 4 * lost, lost / 2}};
+      run.judgement = {
+          1000, {6000, 7, {12, 42, 40}}, std::array{lost, lost / 4, 4 * lost, lost / 2}};
       runs.push_back(run);
     }
   }
@@ -69,7 +75,71 @@ TEST_F(ResultsOf, AnotherSuiteGivesNoDifferenceAndACopyOfASeedIsNoNewSeed) {
   add({}, {0.1});
   runs[2].judgement.suite.checksum = 8;
   EXPECT_EQ(row(0)[0], "run-0, run-1");
-  EXPECT_EQ(row(1), Cells({"run-2", "1", "0.100", "", "another suite"}));
+  EXPECT_EQ(row(1), Cells({"run-2", "1", "0.100", "", "none: another suite"}));
+}
+
+TEST_F(ResultsOf, WhereTheSuiteIsOnlyAnEndgameOrThereIsNoneTheVerdictRestsOnMatches) {
+  // The second row plays endgames better, and whole games worse.
+  add({"game.stones=12", "learner.reuse=1"}, {0.20, 0.21, 0.22});
+  add({"game.stones=12", "learner.reuse=2"}, {0.10, 0.11, 0.12});
+  EXPECT_EQ(row(1), Cells({"learner.reuse=2", "3", "", "", "none: not measured"}));
+  for (size_t i = 0; i < runs.size(); ++i)
+    runs[i].judgement.match = {"minimax:8", 1000,
+                               std::array{0.70, 0.71, 0.72, 0.60, 0.61, 0.62}[i]};
+  const Cells expected = {"learner.reuse=2", "3", "61.0 ± 2.5", "-10.0 ± 2.3", "worse"};
+  EXPECT_EQ(row(1), expected);
+  const std::string table = markdown_of(table_of(results()));
+  for (const char* part : {"| score, % | difference | verdict | endgame stones lost |",
+                           "1,000 games against minimax:8", "12 to 42 of the 144 stones"})
+    EXPECT_TRUE(contains(table, part));
+  const auto json = json_of(results())[1];
+  EXPECT_TRUE(json["basis"] == "matches" && json["verdict"] == "worse" &&
+              json["score_verdict"] == "worse" && json["stones_lost_verdict"].is_null() &&
+              json["game"] == "rules=kalaha pits=6 stones=12")
+      << json;
+
+  for (ReportedRun& run : runs) run.judgement = {.games = 1000, .match = run.judgement.match};
+  EXPECT_EQ(row(1), expected);
+  EXPECT_FALSE(contains(markdown_of(table_of(results())), "stones lost"));
+  runs[5].judgement.match = {"minimax:2", 1000, 0.62};
+  EXPECT_EQ(row(1).back(), "none: another opponent");
+}
+
+TEST_F(ResultsOf, NoVerdictIsGivenWhereSomethingElseCouldExplainTheDifference) {
+  add({"stop.time=1m", "learner.reuse=1"}, {0.20, 0.21, 0.22});
+  add({"stop.time=1m", "learner.reuse=2"}, {0.10, 0.11, 0.12});
+  for (ReportedRun& run : runs) run.provenance = {{{"one", "cpu", 2}}, {{"network.init=base", 1}}};
+  const std::vector<ReportedRun> sound = runs;
+  EXPECT_EQ(json_of(results())[1]["verdict"], "better");
+  using Change = std::function<void(ReportedRun&)>;
+  for (const auto& [obstacle, change] : std::vector<std::pair<std::string, Change>>{
+           {"seeds missing",
+            [](ReportedRun& run) { run.status = RunStatus::kDiverged, run.judgement = {}; }},
+           {"seeds missing", [](ReportedRun& run) { run.status = RunStatus::kUnfinished; }},
+           {"not measured", [](ReportedRun& run) { run.is_as_planned = false; }},
+           {"changed files",
+            [](ReportedRun& run) { run.provenance.contents["network.init=base"] = 2; }},
+           {"other hardware",
+            [](ReportedRun& run) { run.provenance.hardware = {{"two", "cpu", 2}}; }},
+           {"other hardware",
+            [](ReportedRun& run) { run.provenance.hardware.insert({"one", "cpu", 8}); }},
+           {"other hardware", [](ReportedRun& run) { run.provenance.hardware.clear(); }}}) {
+    for (const size_t changed : {1, 4}) {  // In the first row, and in the other.
+      runs = sound;
+      change(runs[changed]);
+      const auto json = json_of(results())[1];
+      EXPECT_TRUE(json["no_verdict"] == obstacle && json["verdict"].is_null() &&
+                  json["blunder_rate_verdict"].is_null() &&
+                  json["stones_lost_difference"].is_null())
+          << json;
+      EXPECT_TRUE(contains(markdown_of(table_of(results())), "no verdict for \"" + obstacle));
+    }
+  }
+  for (ReportedRun& run : runs) run.config.stop = {1000, 0};
+  EXPECT_EQ(json_of(results())[1]["verdict"], "better")
+      << "a limit in games is the same on any processor";
+  for (ReportedRun& run : runs) run.judgement.weights = uint32_t(run.config.seed);
+  EXPECT_EQ(json_of(results())[1]["no_verdict"], "the same runs");
 }
 
 TEST_F(ResultsOf, ANameStaysTextInEveryTable) {
@@ -101,8 +171,41 @@ TEST(Reports, ManyRunsKeepLinesOfEachKindUpToTheirLast) {
 TEST(Reports, ASuiteHasOneMarkWhateverItsLineEnds) {
   const std::string suite = format_suite({}, tenth_of_reference({}), "");
   EXPECT_EQ(mark_of(suite).positions, 600);
+  const auto numbers = [](const Reach& reach) {
+    return std::array{reach.fewest, reach.most, reach.early};
+  };
+  EXPECT_EQ(numbers(mark_of(suite).reach), numbers(reach_of(tenth_of_reference({}))));
   for (const char* end : {"\r\n", "\r"})
     EXPECT_TRUE(mark_of(replace_all(suite, "\n", end)) == mark_of(suite));
+}
+
+#ifdef __linux__
+TEST(Reports, EachRunsFolderIsOpenedSinceNfsOtherwiseRemembersThatItsResultWasMissing) {
+  const Scratch here;
+  copy(source_file("tests/data/format-1/sweep"), here / "s",
+       std::filesystem::copy_options::recursive);
+  const Descriptor events(inotify_init1(IN_NONBLOCK));
+  inotify_add_watch(events.get(), (here / "s/learner.learning_rate=0.01/seed-1").c_str(), IN_OPEN);
+  ThreadPool pool(1);
+  read_comparison({here / "s"}, pool, ignore_notice);
+  alignas(inotify_event) std::array<char, 4096> bytes = {};
+  ASSERT_GT(read(events.get(), bytes.data(), bytes.size()), 0);
+  EXPECT_EQ(reinterpret_cast<const inotify_event*>(bytes.data())->len, 0U)
+      << "the folder itself comes first";
+}
+#endif
+
+TEST(Reports, ASweepOfFormatTwoStillOpens) {
+  ThreadPool pool(1);
+  const Comparison comparison =
+      read_comparison({source_file("tests/data/format-2/sweep")}, pool, ignore_notice);
+  const auto stored = nlohmann::json::parse(
+      contents(source_file("tests/data/format-2/sweep/tiny/seed-1/result.json")));
+  const auto row = json_of(results_of(comparison)).at(0);
+  EXPECT_TRUE(row["status"] == "finished" && row["basis"] == "matches");
+  EXPECT_EQ(row["score"].get<double>(), stored["match"]["score"].get<double>());
+  EXPECT_TRUE(comparison.runs[0].provenance.hardware.size() == 1 &&
+              comparison.runs[0].provenance.contents.size() == 1);
 }
 
 TEST(Reports, ASweepOfFormatOneStillOpens) {
