@@ -51,17 +51,19 @@ class Questioner {
   bool holds_position(int number, const std::string& line) {
     const std::vector<std::string_view> fields = split_fields(line);
     const std::string first = fields.empty() ? "" : lower(fields[0]);
-    const bool heading =
-        !game_ && (first.starts_with("position") || first.starts_with("pit") || first == "sep=");
+    const bool heading = !answerer_ && (first.starts_with("position") || first.starts_with("pit") ||
+                                        first == "sep=");
     input_.rows.resize(heading ? 0 : 1);
     return input_.add_line(number, line);
   }
 
+  /// Until a position has been answered, a later line may still name the game, as after a title.
   const Game& settle_game() {
-    if (game_) {
+    if (game_ && (answerer_ || input_.game == named_in_input_)) {
       choose_game(exactly(*game_), input_.carriers(), ignore_notice);
       return *game_;
     }
+    named_in_input_ = input_.game;
     return game_.emplace(call_.game({input_.carriers(), carriers_}));
   }
 
@@ -84,6 +86,7 @@ class Questioner {
   const std::function<Answerer(const Game&)>& prepare_;
   DataFile input_;
   std::optional<Game> game_;
+  std::optional<Game> named_in_input_;
   Answerer answerer_;
 };
 

@@ -9,9 +9,9 @@ namespace {
 
 /// A table of this many positions is built in a few hundredths of a second.
 constexpr double kFirstTablePositions = 2e6;
-/// Each node that is searched earns this many positions of table. A node costs as much as a few
-/// of them, so a proof that does need the whole table loses little by trying without.
-constexpr double kPositionsPerNode = 100;
+/// Each node that is searched earns this many positions of table. A node takes as long as about
+/// three of them, so work that does need the whole table loses little by first trying without.
+constexpr double kPositionsPerNode = 20;
 /// The table is replaced once one this many times as large is earned.
 constexpr double kGrowth = 4;
 

@@ -65,12 +65,12 @@ void bind_entrant(nb::module_& module) {
                     return entrant;
                   })
       .def("of_game",
-           [](const Entrant& entrant, const Game& game, const std::string& seed,
+           [](const Entrant& entrant, const Game& game, bool insists, const std::string& seed,
               const std::vector<int>& trained_stones) {
              const std::string name =
                  (entrant.policy ? "the policy " : "the agent ") + entrant.spec.label;
              return Entrant{entrant.spec, entrant.policy, GameCarrier{name, game, trained_stones},
-                            parse_seed(seed)};
+                            insists, parse_seed(seed)};
            })
       .def("pack",
            [](const Entrant& entrant) {

@@ -33,9 +33,19 @@ Player Entrant::prepare(const Game& game, PlayerFactory& factory) const {
 
 Game game_for(const std::optional<Game>& wanted, const std::vector<Entrant>& entrants,
               std::vector<GameCarrier> files) {
-  for (const Entrant& entrant : entrants)
+  GameOptions options = options_for(wanted);
+  const bool is_open = !wanted && files.empty();
+  for (const Entrant& entrant : entrants) {
     std::ranges::copy(entrant.carriers(), std::back_inserter(files));
-  return choose_game(options_for(wanted), files, warn);
+    if (!is_open || !entrant.own_game || !entrant.insists) continue;
+    const int stones = entrant.own_game->game.stones;
+    if (options.stones.value_or(stones) != stones)
+      throw InputError(
+          "the players are for different games, of {} and of {} stones a pit; give the game",
+          options.stones.value_or(0), stones);
+    options.stones = stones;
+  }
+  return choose_game(options, files, warn);
 }
 
 void Limits::run(const std::function<void(const SolverResources&)>& work) const {

@@ -13,6 +13,8 @@ struct Entrant {
   nb::handle policy;  ///< Null for a named agent. The package keeps it alive.
   /// If it comes from an agent that is ready for a game, or is a policy that knows its own.
   std::optional<GameCarrier> own_game = std::nullopt;
+  /// Its user chose that game, so its stones count for more than those of a model or a default.
+  bool insists = false;
   /// That of an `Agent`. With the usual one it draws its lots as its name would.
   uint64_t seed = kUsualSeed;
 
@@ -21,7 +23,8 @@ struct Entrant {
   Player prepare(const Game& game, PlayerFactory& factory) const;
 };
 
-/// `choose_game` for `entrants` and their models, after the `files` that carry a game.
+/// `choose_game` for `entrants` and their models, after the `files` that carry a game. Throws
+/// InputError if nothing else decides, and two of them insist on different games.
 Game game_for(const std::optional<Game>& wanted, const std::vector<Entrant>& entrants,
               std::vector<GameCarrier> files = {});
 

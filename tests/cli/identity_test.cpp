@@ -34,6 +34,7 @@ TEST_F(Identity, TheAnswersOnASuiteAreSolvedByTheirOwnRulesAndEachAnswerNamesThe
   for (size_t i = 0; i < suite.size(); ++i)
     EXPECT_TRUE(lines[i]["value"] == suite[i].best_value() && lines[i]["game"] == to_string(game))
         << lines[i];
+  EXPECT_EQ(run({"solve", "-", "--json"}, "A title\n" + answers).last_line(), lines.back());
   const std::string last_row = std::string(words(answers, "\n").back()) + "\n";
   for (const Words& command :
        {Words{"solve", "-"}, Words{"solve", "-", "--at-least", "1"}, Words{"analyze", "-"}})

@@ -42,6 +42,13 @@ class OwnGame(Case):
             self.refuses("give the game", kalaha.blunders, hidden)
             self.assertEqual(kalaha.blunders(hidden, getattr(player, "__self__", player).game), kalaha.blunders(player))
 
+    def test_stones_that_were_chosen_for_either_player_are_played_with(self):
+        six = kalaha.Game(stones=6)
+        chosen, right = kalaha.Agent("minimax:3", six), kalaha.match("greedy", "minimax:3", six).pairs
+        for other in (kalaha.Agent("greedy"), pickled(kalaha.Agent("greedy")), "greedy"):
+            self.assertEqual(kalaha.match(other, pickled(chosen)).pairs, right)
+        self.refuses("give the game", kalaha.match, kalaha.Agent("greedy", kalaha.Game(stones=3)), chosen)
+
     def test_a_subclass_of_agent_and_a_guide_bring_their_game(self):
         class Own(kalaha.Agent):
             pass

@@ -121,6 +121,7 @@ SweepRow row_with(const SweepRequest& request, const std::string& config_name, c
 /// `unread_keys`, and those that change nothing in a sweep's table unless they cost a run its time.
 SettingList keys_without_effect(const Config& config) {
   SettingList keys = unread_keys(config);
+  keys.emplace_back("evaluation.reference_opponent", "as the one opponent that all rows share");
   for (const char* key : {"checkpoint.every", "checkpoint.keep", "evaluation.every",
                           "evaluation.opponents", "evaluation.games", "evaluation.suite"}) {
     if (config.stop.seconds == 0)

@@ -110,7 +110,9 @@ constexpr std::array<Check, 8> kChecks = {{
     {has_other_suites, {"another suite", "the runs were not judged on the same positions"}},
     {has_other_games, {"another game", "the runs did not play the same game"}},
     {lacks_figures,
-     {"not measured", "a run lacks the leading figure for its row's settings at their limit"}},
+     {"not measured",
+      "a run lacks the leading figure for its row's settings at their limit. A sweep of an earlier "
+      "release gets its matches when its command is run again"}},
     {has_other_opponents, {"another opponent", "the runs differ in evaluation.reference_opponent"}},
     {has_other_contents,
      {"changed files", "a file that the runs name held different things for each"}},

@@ -95,10 +95,13 @@ Results results_of(const Comparison& comparison) {
   Results results = {{}, basis_of(comparison)};
   for (const RunGroup& group : comparison.groups)
     results.rows.push_back(row_of(comparison, group, results.basis));
-  for (const ReportedRun& run : comparison.runs) {
-    if (run.judgement.figures) results.positions.insert(run.judgement.suite.positions);
-    if (run.judgement.match) results.match_games.insert(run.judgement.match->games);
-    results.simulations.insert(run.config.evaluation.search.simulations);
+  for (const RunGroup& group : comparison.groups) {
+    results.simulations.insert(
+        comparison.runs[group.runs.at(0)].config.evaluation.search.simulations);
+    for (const ReportedRun* run : counted_in(comparison, group)) {
+      if (run->judgement.figures) results.positions.insert(run->judgement.suite.positions);
+      if (run->judgement.match) results.match_games.insert(run->judgement.match->games);
+    }
   }
   return results;
 }

@@ -39,7 +39,7 @@ struct ResultRow {
 struct Results {
   std::vector<ResultRow> rows;
   Basis basis;  ///< That of the first row's game, since the others are compared with it.
-  // Each value that any run has:
+  // Each value that a run in the means has:
   std::set<int> positions = {};
   std::set<int> match_games = {};
   std::set<int> simulations = {};

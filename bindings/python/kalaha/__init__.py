@@ -52,8 +52,7 @@ def __getattr__(name: str) -> ModuleType:
 
 # `gymnasium.make("kalaha:Kalaha-v0")` imports this package, and expects that to register the name.
 if importlib.util.find_spec("gymnasium"):
-    importlib.import_module("gymnasium").register(
-        "Kalaha-v0",
-        entry_point="kalaha.gymnasium:KalahaEnv",
-        vector_entry_point="kalaha.gymnasium:KalahaVectorEnv",
-    )
+    _gymnasium = importlib.import_module("gymnasium")
+    # One that is too old must not keep the rest from being imported. `make` says which is needed.
+    _vector = {"vector_entry_point": "kalaha.gymnasium:KalahaVectorEnv"} if hasattr(_gymnasium, "make_vec") else {}
+    _gymnasium.register("Kalaha-v0", entry_point="kalaha.gymnasium:KalahaEnv", **_vector)

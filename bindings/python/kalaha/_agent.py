@@ -71,15 +71,15 @@ class Agent:
         self._native = _core.Agent(entrant, native_or_none(game), str(seed), limits(threads, memory))
         if random is not None:
             self._native.random = random
-        self._entrant = entrant.of_game(self._native.game(), str(seed), [])
+        self._entrant = entrant.of_game(self._native.game(), game is not None, str(seed), [])
         self._lock = ProcessLock()
-        self._options = (seed, threads, memory)
+        self._options = (game, seed, threads, memory)
         self.game = game_of(self._native.game())
 
     def __getstate__(self) -> tuple[Any, ...]:
         text, model, label, folder = self._entrant.pack()
         others = {name: value for name, value in vars(self).items() if name not in ("_native", "_entrant")}
-        return text, model, self.game, *self._options, label, folder, self._native.random, others
+        return text, model, *self._options, label, folder, self._native.random, others
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._make_ready(*state[:9])

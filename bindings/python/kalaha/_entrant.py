@@ -29,7 +29,7 @@ class Entrant:
             self._policy = _checked(player, is_assumed=game is None and owner is None)
             self.native = _core.Entrant.policy(str(getattr(player, "__name__", type(player).__name__)), self._policy)
             if owner is not None:
-                self.native = self.native.of_game(native(owner.game), "1", getattr(owner, "_trained_stones", []))
+                self.native = self.native.of_game(native(owner.game), True, "1", getattr(owner, "_trained_stones", []))
         elif isinstance(player, str | os.PathLike):
             self.native = _core.Entrant.unpack(os.fsencode(player))
         else:

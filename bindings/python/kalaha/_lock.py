@@ -14,7 +14,8 @@ class ProcessLock:
         return ProcessLock, ()
 
     def __enter__(self) -> None:
-        self._by_process.setdefault(os.getpid(), threading.Lock()).acquire()
+        process = os.getpid()
+        (self._by_process.get(process) or self._by_process.setdefault(process, threading.Lock())).acquire()
 
     def __exit__(self, *_: object) -> None:
         self._by_process[os.getpid()].release()
