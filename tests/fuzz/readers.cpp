@@ -140,6 +140,7 @@ std::vector<FuzzedReader> fuzzed_readers() {
        read_positions,
        {"4,4,4,4,4,4,0,4,4,4,4,4,4,0\r\n",
         "\xef\xbb\xbf# game: rules=kalah pits=2 stones=2\nposition\n2;2;0;2;2;0\n",
+        "position,game\n\"2,2,0,2,2,0\",\"rules=kalah pits=2 stones=2\"\n",
         "# format: kalaha-games "
         "1\n4,4,4,4,4,4,0,4,4,4,4,4,4,0\t3,6,1\t1\tfirst-forfeits\ta\tb\tlate\n"}},
       {"suite",
@@ -163,8 +164,8 @@ std::vector<FuzzedReader> fuzzed_readers() {
         "proofs], []]\n",
         "cases:\n- {}\n- {learner.reuse: 2}\nvary:\n  game.rules: kalah, "
         "capture=none,leftovers=owner\njobs: 2\n",
-        R"({"format_version":1,"seeds":2,"rows":[{"name":"a","folder":"a","config":"a.yaml",)"
-        R"("settings":[["seed","1"]],"yaml":"seed: 3"}]})"}},
+        R"({"format_version":2,"seeds":2,"rows":[{"name":"a","folder":"a","config":"a.yaml",)"
+        R"("settings":[["seed","1"]],"yaml":"seed: 3","contents":{"a=b":7}}]})"}},
       {"bot",
        read_answers,
        {"01\n3\r\n 4 \n6\n1\n3\n4\n",
