@@ -63,22 +63,23 @@ std::vector<double> rates_for_round(const RunState& state) {
   return rates;
 }
 
-bool plays_in_libtorch(const Config& config, const Learner& learner) {
+bool plays_in_libtorch(const Config& config, bool on_gpu) {
   return config.selfplay.evaluator == Evaluator::kLibTorch ||
-         (config.selfplay.evaluator == Evaluator::kAuto && learner.is_on_gpu());
+         (config.selfplay.evaluator == Evaluator::kAuto && on_gpu);
 }
 
 std::shared_ptr<const Network> self_play_network(const RunState& state, const Learner& learner) {
   const Model& model = state.learner.model;
-  return plays_in_libtorch(state.config, learner) ? learner.evaluator(model)
-                                                  : integer_network(model);
+  return plays_in_libtorch(state.config, learner.is_on_gpu()) ? learner.evaluator(model)
+                                                              : integer_network(model);
 }
 
 std::vector<Shard> shards_of(const RunState& state, const Learner& learner, int threads) {
   const int64_t count = std::ssize(state.games);
   // LibTorch wants the largest batches that still give each thread one.
-  const int64_t size =
-      plays_in_libtorch(state.config, learner) ? (count - 1) / threads + 1 : kGamesPerShard;
+  const int64_t size = plays_in_libtorch(state.config, learner.is_on_gpu())
+                           ? (count - 1) / threads + 1
+                           : kGamesPerShard;
   std::vector<Shard> shards;
   for (int64_t first = 0; first < count; first += size) {
     const auto games = state.games.begin();

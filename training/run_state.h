@@ -79,8 +79,8 @@ double learning_rate(const RunState& state, int64_t step);
 /// One for each step that the games so far have earned and the learner has not yet taken.
 std::vector<double> rates_for_round(const RunState& state);
 
-/// What `selfplay.evaluator` comes to on the learner's device.
-bool plays_in_libtorch(const Config& config, const Learner& learner);
+/// What `selfplay.evaluator` comes to, given where the learner is.
+bool plays_in_libtorch(const Config& config, bool on_gpu);
 /// The latest weights, in that back end.
 std::shared_ptr<const Network> self_play_network(const RunState& state, const Learner& learner);
 /// Copies of the games in flight, in the batches that suit that back end.

@@ -24,7 +24,7 @@ constexpr double kClosingGrace = 1;
 static std::unique_ptr<Learner> learner_that_fits(const Config& config, MakeLearner make_learner,
                                                   Cluster& cluster) {
   std::unique_ptr<Learner> learner = make_learner(config, cluster);
-  check_memory(config, plays_in_libtorch(config, *learner), available_memory());
+  check_memory(config, plays_in_libtorch(config, learner->is_on_gpu()), available_memory());
   return learner;
 }
 

@@ -132,7 +132,7 @@ TEST(Config, TheMemoryCheckCountsTheTreesOfTheDeviceThatAutoChose) {
   const Config config = read("threads: 1\nselfplay: {simulations: 10000, parallel_games: 8192}");
   FakeLearner learner(alone());
   const auto check = [&] {
-    check_memory(config, plays_in_libtorch(config, learner), uint64_t{4} << 30);
+    check_memory(config, plays_in_libtorch(config, learner.is_on_gpu()), uint64_t{4} << 30);
   };
   check();
   learner.device_name = "cuda:0";

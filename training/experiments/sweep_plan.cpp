@@ -9,6 +9,7 @@
 #include "support/text.h"
 #include "training/named_files.h"
 #include "training/reporting/comparison.h"
+#include "training/run_state.h"
 #include "training/storage/memory_check.h"
 
 namespace kalaha {
@@ -193,15 +194,10 @@ void check_keys_have_effect(const SweepPlan& plan) {
   mistakes.finish();
 }
 
-static bool plays_in_libtorch(const SweepRow& row) {
-  const Evaluator evaluator = row.config.selfplay.evaluator;
-  return evaluator == Evaluator::kLibTorch || (evaluator == Evaluator::kAuto && row.takes_gpu);
-}
-
 uint64_t memory_needed(const SweepRow& row) {
   Config config = row.config;
   config.threads = std::max(config.threads, 1);
-  return memory_needed(config, plays_in_libtorch(row));
+  return memory_needed(config, plays_in_libtorch(config, row.takes_gpu));
 }
 
 void settle_on_this_machine(SweepPlan& plan, const FindGpu& find_gpu) {
@@ -232,7 +228,7 @@ void settle_on_this_machine(SweepPlan& plan, const FindGpu& find_gpu) {
     config.threads = std::max(config.threads, 1);
     mistakes.attempt(row.name, [&] {
       row.takes_gpu = find_gpu(config);
-      check_memory(config, plays_in_libtorch(row), memory);
+      check_memory(config, plays_in_libtorch(config, row.takes_gpu), memory);
     });
   }
   mistakes.finish();

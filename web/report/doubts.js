@@ -4,9 +4,8 @@ import { FEW, differingKeys, distinct, setting, shortList } from "./runs.js";
 /** @typedef {import("./runs.js").Run} Run */
 
 /** @type {(run: Run) => number[]} */
-const suiteSizesOf = (run) => [
-  ...new Set(run.rows.filter((row) => "blunder_rate/network" in row).map((row) => row.suite_positions ?? run.suite.positions)),
-];
+const suiteSizesOf = (run) =>
+  distinct(run.rows.filter((row) => "blunder_rate/network" in row).map((row) => row.suite_positions ?? run.suite.positions));
 
 /**
  * @param {Run[]} runs
@@ -37,7 +36,7 @@ export const warningsOf = (runs) => runs.flatMap((run) => run.warnings.map((warn
  */
 export function forfeitDoubt(runs) {
   const lines = runs.flatMap((run) =>
-    [...new Set(run.rows.flatMap(Object.keys))]
+    distinct(run.rows.flatMap(Object.keys))
       .filter((metric) => metric.startsWith("forfeits/"))
       .map((metric) => {
         const opponent = metric.slice("forfeits/".length);

@@ -30,12 +30,12 @@ function shortNames({ lines }) {
  * A heading, and then one line for each of the chart's.
  * @param {Chart} chart
  * @param {number} at
+ * @param {ReturnType<typeof nearestPoint>[]} points Each line's nearest to `at`.
  * @param {Scale} x
  * @param {import("./picture.js").Palette} palette
  * @returns {HTMLElement[]}
  */
-function tipLines(chart, at, x, palette) {
-  const points = chart.lines.map((line) => nearestPoint(line.points, at));
+function tipLines(chart, at, points, x, palette) {
   const names = shortNames(chart);
   const hasSeeds = chart.lines.some((line) => line.seeds > 1);
   const evidence = points.map(({ seeds, count }) =>
@@ -89,7 +89,7 @@ export function addTip(chart, { picture, x, y }, width, palette) {
   const tip = html("div", { class: "tip", role: "status", hidden: "" });
   const rule = svg("path", { stroke: palette.muted });
   const points = chart.lines.flatMap((line) => line.points);
-  const places = [...new Set(points.map((point) => point.x))].sort((a, b) => a - b);
+  const places = distinct(points.map((point) => point.x)).sort((a, b) => a - b);
   let shown = places.length - 1;
   const hide = () => {
     tip.hidden = true;
@@ -101,11 +101,11 @@ export function addTip(chart, { picture, x, y }, width, palette) {
     closeTip = hide;
     shown = Math.max(0, Math.min(index, places.length - 1));
     const at = places[shown];
-    tip.replaceChildren(...tipLines(chart, at, x, palette));
+    const listed = chart.lines.map((line) => nearestPoint(line.points, at));
+    tip.replaceChildren(...tipLines(chart, at, listed, x, palette));
     tip.hidden = false;
     const box = picture.getBoundingClientRect();
     const scale = box.width / width;
-    const listed = chart.lines.map((line) => nearestPoint(line.points, at));
     const across = listed.map((point) => box.left + scale * x.place(point.x));
     const down = listed.map((point) => box.top + scale * y.place(point.y));
     placeTip(tip, { left: Math.min(...across), right: Math.max(...across), top: Math.min(...down), bottom: Math.max(...down) });

@@ -105,11 +105,10 @@ def solve(
     With a `policy`, the solution also has the move that it `played`. `best_only` skips the values of all moves but a
     best one, and `table` is the size of the endgame table in stones. No value depends on the `guide`.
     """
-    chosen = _game_for(game, policy, guide)
-    row = numbers_of(chosen, chosen.start if position is None else position)
-    return solve_many(
-        [row], game, policy=policy, best_only=best_only, table=table, guide=guide, threads=threads, memory=memory
-    )[0]
+    entrant = None if policy is None else Entrant(policy, game)
+    game = _game_for(game, entrant, guide)
+    row = numbers_of(game, game.start if position is None else position)
+    return _solve_rows([row], game, entrant, best_only, _solver_choice(table, guide), limits(threads, memory))[0]
 
 
 def solve_many(
@@ -125,10 +124,15 @@ def solve_many(
 ) -> list[Solution]:
     """`solve` for each row of `positions`. They share one solver, and a `policy` is asked once for all."""
     entrant = None if policy is None else Entrant(policy, game)
-    game = _game_for(game, policy, guide)
-    solver = _solver_choice(table, guide)
+    game = _game_for(game, entrant, guide)
+    return _solve_rows(positions, game, entrant, best_only, _solver_choice(table, guide), limits(threads, memory))
+
+
+def _solve_rows(
+    positions: ArrayLike, game: Game, entrant: Entrant | None, best_only: bool, solver: _core.SolverChoice, within: _core.Limits
+) -> list[Solution]:
     rows = rows_of(game, positions)[0]
-    text = _core.solve(native(game), rows, entrant.native if entrant else None, bool(best_only), solver, limits(threads, memory))
+    text = _core.solve(native(game), rows, entrant.native if entrant else None, bool(best_only), solver, within)
     return from_json(list[Solution], text)
 
 
@@ -166,8 +170,7 @@ def _solver_choice(table: int | None, guide: Guide) -> _core.SolverChoice:
     return _core.SolverChoice(None if table is None else str(table), _guide_choice(guide))
 
 
-def _game_for(game: Game | None, policy: Player | None, guide: Guide) -> Game:
+def _game_for(game: Game | None, entrant: Entrant | None, guide: Guide) -> Game:
     if named := given_game(game):
         return named
-    entrants = [] if policy is None else [Entrant(policy, None)]
-    return game_of(_core.game_for([entrant.native for entrant in entrants], _guide_choice(guide)))
+    return game_of(_core.game_for([entrant.native] if entrant else [], _guide_choice(guide)))

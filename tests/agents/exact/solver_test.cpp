@@ -176,6 +176,7 @@ TEST_F(TableCacheTest, ATimedBotMovesAndEndsWithoutWaitingForItsTable) {
                               .prepare(parse_agent("pretrained:time=1ms,table=22"));
     Random unused;
     EXPECT_GE(player.make()->move_in(start_position({}), unused), 0);
+    EXPECT_EQ(player.table, nullptr);
   }
   EXPECT_FALSE(path_exists(folder / "tables/kalaha-6/022.table"));
   const Player measured =
