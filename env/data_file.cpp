@@ -43,7 +43,8 @@ void set_game(DataFile& file, const Game& game) {
 }
 
 /// A CSV file has no comments, so each of its rows has a cell such as `rules=kalah pits=6
-/// stones=4`. That also outlasts sorting and filtering. Empty if `row` has none.
+/// stones=4`. That also outlasts sorting and filtering. A `#` in an earlier cell, as in `#N/A`,
+/// does not hide it. Empty if `row` has none.
 std::string_view game_cell(std::string_view row) {
   constexpr std::string_view kEdges = "\",;\t";
   const size_t start = row.rfind("rules=");
@@ -86,7 +87,7 @@ bool DataFile::add_line(int line, std::string_view text) {
     return false;
   }
   if (rows.empty() && is_heading(fields)) return false;
-  if (const std::string_view cell = game_cell(without_comment(text)); !cell.empty())
+  if (const std::string_view cell = game_cell(text); !cell.empty())
     set_game(*this, parse_game(cell));
   rows.push_back({line, std::string(trim(text))});
   return true;

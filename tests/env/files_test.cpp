@@ -77,7 +77,8 @@ TEST(GameRecord, IsReadFromASpreadsheetsCsv) {
 TEST(DataFile, ACellOfEachRowCarriesItsGameHoweverTheCsvIsSaved) {
   const Game game = game_of("capture=both,leftovers=empty-side", 2, 3);
   for (const char* row : {R"("3,3,0,3,3,0",12,"GAME")", R"(3,3,0,3,3,0;GAME;a note)",
-                          "3,3,0,3,3,0\t12\tGAME", R"("3,3,0,3,3,0", "GAME" , 12)"}) {
+                          "3,3,0,3,3,0\t12\tGAME", R"("3,3,0,3,3,0", "GAME" , 12)",
+                          R"("3,3,0,3,3,0",#N/A,"GAME")", "3,3,0,3,3,0;try #2;GAME"}) {
     const DataFile file =
         parse_data_file("position,game\n" + replace_all(row, "GAME", to_string(game)), "f");
     EXPECT_EQ(file.game, game) << row;
@@ -85,7 +86,8 @@ TEST(DataFile, ACellOfEachRowCarriesItsGameHoweverTheCsvIsSaved) {
   }
   for (const char* words :
        {"runs/game.rules=kalah pits=2 stones=3", "rules=kalah, they said, stones=3",
-        "it printed 'rules=kalah pits=2 stones=3'", "rules=ours by stones=many"})
+        "it printed 'rules=kalah pits=2 stones=3'", "rules=ours by stones=many",
+        "# rules=kalah pits=2 stones=3"})
     EXPECT_FALSE(parse_data_file(fmt::format("3,3,0,3,3,0\t{}", words), "f").game) << words;
   EXPECT_TRUE(refuses(
       [] {
