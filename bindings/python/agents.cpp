@@ -67,8 +67,8 @@ void bind_entrant(nb::module_& module) {
       .def("of_game",
            [](const Entrant& entrant, const Game& game, bool insists, const std::string& seed,
               const std::vector<int>& trained_stones) {
-             const std::string name =
-                 (entrant.policy ? "the policy " : "the agent ") + entrant.spec.label;
+             const std::string name = entrant.policy ? "the policy " + quote(entrant.spec.label)
+                                                     : "the agent " + entrant.spec.label;
              return Entrant{entrant.spec, entrant.policy, GameCarrier{name, game, trained_stones},
                             insists, parse_seed(seed)};
            })

@@ -33,7 +33,7 @@ class OwnGame(Case):
         self.assertEqual(kalaha.match(network.policy, "minimax:4").pairs, kalaha.match(network.policy, "minimax:4", KALAH).pairs)
         self.assertEqual(kalaha.solve("1,0,0,1,0,0,20,0,0,3,0,0,1,22", policy=network.policy).game, "rules=kalah pits=6 stones=4")
         self.assertEqual(kalaha.gymnasium.KalahaEnv(network.policy).game, KALAH)
-        self.refuses("another game", kalaha.blunders, network.policy, kalaha.Game())
+        self.refuses("the policy 'policy' is for another game", kalaha.blunders, network.policy, kalaha.Game())
         self.refuses("another game", kalaha.match, network.policy, kalaha.Agent("greedy"))
 
     def test_a_function_that_hides_a_players_game_is_refused_until_the_game_is_given(self):
