@@ -1,6 +1,6 @@
 kalaha_library(kalaha_agents
-  agent*.cpp guide_choice.cpp network_agent.cpp per_process.cpp player_factory.cpp policy_player.cpp
-  sparring.cpp baselines/*.cpp exact/*.cpp exact/guide/*.cpp search/*.cpp search/tuned/*.cpp)
+  agent.cpp network_agent.cpp per_process.cpp policy_player.cpp sparring.cpp
+  baselines/*.cpp exact/*.cpp exact/guide/*.cpp naming/*.cpp search/*.cpp search/tuned/*.cpp)
 kalaha_alone(baselines/minimax.cpp exact/endgame_table.cpp exact/null_window.cpp
   exact/quick_search.cpp exact/guide/cost_model.cpp search/alpha_beta.cpp search/gumbel.cpp search/tuned/forest.cpp)
 # The searches are a few percent slower where the compiler packs their scalars into vectors.

@@ -1,8 +1,8 @@
 #include "agents/bot.h"
 
-#include "agents/player_factory.h"
+#include "agents/naming/player_factory.h"
 #include "env/notation.h"
-#include "support/machine.h"
+#include "support/system/machine.h"
 
 namespace kalaha {
 namespace {
@@ -25,7 +25,7 @@ Bot::Bot(const std::string& agent, const std::optional<Game>& game, uint64_t see
 
 Bot::Bot(const AgentSpec& spec, const GameOptions& options, uint64_t seed)
     : parts_(std::make_unique<Parts>(
-          Parts{choose_game(options, carriers_of({spec}), ignore_notice), Random(seed)})) {
+          Parts{choose_game(options, games_declared_by({spec}), ignore_notice), Random(seed)})) {
   ThreadPool pool(builds_table(spec) ? available_threads() : 1);
   const SolverResources resources = {&pool, default_memory_budget(), {}, {cache_folder()}};
   parts_->agent = PlayerFactory(parts_->game, resources, Purpose::kPlaying).prepare(spec).make();

@@ -1,7 +1,7 @@
 #include "agents/per_process.h"
 
 #include "agents/search/search_tree.h"
-#include "support/ownership.h"
+#include "support/system/ownership.h"
 
 namespace kalaha {
 namespace {

@@ -48,7 +48,7 @@ void Sparring::step(std::span<const int64_t> pits) {
       throw InputError("cannot play {}", illegal_action(game_.rules, bout.position(), pits[i]));
     ++bout.steps;
     bout.forfeited = !is_legal(bout.position(), pits[i]);
-    if (!bout.forfeited) bout.table.play(game_.rules, static_cast<int>(pits[i]));
+    if (!bout.forfeited) bout.state.play(game_.rules, static_cast<int>(pits[i]));
   }
   let_opponent_play(next);
   for (Bout& bout : next) {
@@ -62,19 +62,19 @@ void Sparring::step(std::span<const int64_t> pits) {
 
 void Sparring::open(Bout& bout) const {
   bout.seat = settings_.seat ? *settings_.seat : bout.random.below(2);
-  bout.table = {start_position(game_)};
+  bout.state = {start_position(game_)};
   for (int move = 0; move < settings_.opening && !bout.is_over(); ++move)
-    bout.table.play(game_.rules, legal_moves(bout.table.position).pick(bout.random));
+    bout.state.play(game_.rules, legal_moves(bout.state.position).pick(bout.random));
 }
 
 void Sparring::let_opponent_play(std::vector<Bout>& bouts) {
   while (true) {
-    std::vector<Table*> waiting;
+    std::vector<GameState*> waiting;
     std::vector<Turn> turns;
     for (Bout& bout : bouts) {
-      if (bout.is_over() || bout.table.seat == bout.seat) continue;
-      waiting.push_back(&bout.table);
-      turns.push_back({bout.table.position, &bout.random});
+      if (bout.is_over() || bout.state.seat == bout.seat) continue;
+      waiting.push_back(&bout.state);
+      turns.push_back({bout.state.position, &bout.random});
     }
     if (turns.empty()) return;
     opponent_->choose(turns);

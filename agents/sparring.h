@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "agents/agent.h"
-#include "env/game_record.h"
+#include "env/files/game_record.h"
 
 namespace kalaha {
 
@@ -20,7 +20,7 @@ struct SparringSettings {
 class Sparring {
  public:
   struct Bout {
-    Table table;
+    GameState state;
     Random random;
     Random seeds;  ///< Of the games that follow in this place.
     int seat = 0;
@@ -30,8 +30,8 @@ class Sparring {
     bool forfeited = false;
     bool is_cut_off = false;
 
-    Position position() const { return table.seen_by(seat); }
-    bool is_over() const { return forfeited || table.position.is_over(); }
+    Position position() const { return state.seen_by(seat); }
+    bool is_over() const { return forfeited || state.position.is_over(); }
     bool is_open() const { return !is_over() && !is_cut_off; }
   };
 

@@ -1,7 +1,7 @@
-kalaha_library(kalaha_cli *.cpp commands/*.cpp)
+kalaha_library(kalaha_cli *.cpp commands/*.cpp commands/shared/*.cpp views/*.cpp)
 kalaha_alone(arguments.cpp dispatch.cpp)
 target_link_libraries(kalaha_cli
-  PUBLIC kalaha_training
+  PUBLIC kalaha_experiments
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 file(RELATIVE_PATH helper_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/kalaha)
 set_source_files_properties(dispatch.cpp PROPERTIES

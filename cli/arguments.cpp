@@ -3,9 +3,9 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/console.h"
-#include "support/files.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/system/files.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 

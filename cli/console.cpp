@@ -9,11 +9,11 @@
 #include <mutex>
 #include <thread>
 
-#include "support/files.h"
-#include "support/numbers.h"
 #include "support/stop.h"
 #include "support/stopwatch.h"
-#include "support/text.h"
+#include "support/system/files.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "support/line_reader.h"
+#include "support/system/line_reader.h"
 
 namespace kalaha {
 

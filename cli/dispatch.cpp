@@ -11,10 +11,10 @@
 #include "cli/console.h"
 #include "cli/failure.h"
 #include "cli/signals.h"
-#include "support/instruction_set.h"
-#include "support/machine.h"
 #include "support/stop.h"
-#include "support/text.h"
+#include "support/system/instruction_set.h"
+#include "support/system/machine.h"
+#include "support/text/text.h"
 #include "training/cluster/launcher.h"
 
 namespace kalaha {
@@ -135,8 +135,8 @@ void pass_limit_to_libtorch() {
     setenv(kVariables[i], found->second[i], 1);
 }
 
-[[noreturn]] void hand_over(char** argv) {
-  if (!trainer_is_installed()) throw RunError("cannot train: {}", why_no_trainer());
+[[noreturn]] void hand_over(const HandOver& need, char** argv) {
+  if (!trainer_is_installed()) throw RunError("cannot {}: {}", need.purpose, why_no_trainer());
   hold_signals_for_exec();
   throw_if_stopped();
   // The libraries under LibTorch size their thread pools as they load. The thread budget is ours.
@@ -185,8 +185,8 @@ int dispatch(int argc, char** argv, Backends backends) {
       const int status = run_command({argv + std::min(argc, 1), argv + argc}, backends);
       clear_progress();
       return status;
-    } catch (const HandOver&) {
-      hand_over(argv);
+    } catch (const HandOver& need) {
+      hand_over(need, argv);
     }
   } catch (const HelpShown&) {
     return 0;

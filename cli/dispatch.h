@@ -8,8 +8,10 @@ namespace kalaha {
 /// The whole program. Returns the exit status.
 int dispatch(int argc, char** argv, Backends backends);
 
-/// Thrown by a command that needs the learner, to have `kalaha-train` run it instead.
-struct HandOver {};
+/// Thrown by a command that needs LibTorch, to have `kalaha-train` run it instead.
+struct HandOver {
+  std::string purpose = "train";
+};
 bool trainer_is_installed();
 std::string why_no_trainer();
 

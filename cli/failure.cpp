@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "env/notation.h"
 #include "models/model.h"
-#include "support/text.h"
+#include "support/text/text.h"
 #include "training/storage/run_folder.h"
 
 namespace kalaha {

@@ -1,9 +1,9 @@
 #include "cli/invocation.h"
 
 #include "cli/console.h"
-#include "support/machine.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/system/machine.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 
@@ -44,11 +44,11 @@ void Invocation::add_solver_options() {
   add_memory_option();
 }
 
-Game Invocation::game(std::initializer_list<std::vector<GameCarrier>> sources) const {
-  std::vector<GameCarrier> carriers;
-  for (const auto& source : sources) carriers.insert(carriers.end(), source.begin(), source.end());
-  std::ranges::copy(guide_.carriers(), std::back_inserter(carriers));
-  return choose_game(game_options, carriers, warn);
+Game Invocation::game(std::initializer_list<std::vector<DeclaredGame>> sources) const {
+  std::vector<DeclaredGame> declared;
+  for (const auto& source : sources) declared.insert(declared.end(), source.begin(), source.end());
+  std::ranges::copy(guide_.declared_games(), std::back_inserter(declared));
+  return choose_game(game_options, declared, warn);
 }
 
 ThreadPool& Invocation::pool() {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "agents/guide_choice.h"
+#include "agents/naming/guide_choice.h"
 #include "cli/arguments.h"
 #include "env/game_choice.h"
 #include "training/learner.h"
@@ -36,8 +36,8 @@ class Invocation {
   void add_solver_options();
 
   uint64_t seed() const { return static_cast<uint64_t>(seed_option.value_or(1)); }
-  /// `choose_game`, for the carriers of all `sources` and of the guide.
-  Game game(std::initializer_list<std::vector<GameCarrier>> sources = {}) const;
+  /// `choose_game`, for the games that `sources` and the guide declare.
+  Game game(std::initializer_list<std::vector<DeclaredGame>> sources = {}) const;
   ThreadPool& pool();
   /// Before `pool`. Unless told how many threads to use, it leaves each timed agent its own cores.
   void make_room_for(const std::vector<AgentSpec>& specs);

@@ -3,7 +3,7 @@
 # The first ten are the public interface; they include the others.
 set(headers agents/play.h agents/agent.h agents/bot.h env/batch.h env/notation.h env/position.h
   env/rules.h models/model.h models/network.h support/error.h
-  env/game_choice.h models/shape.h support/files.h support/notify.h support/random.h)
+  env/game_choice.h models/shape.h support/system/files.h support/notify.h support/random.h)
 
 # Outside, they all lie under kalaha/, so that no name of theirs can clash with another project's.
 foreach(header IN LISTS headers)

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "support/error.h"
-#include "support/instruction_set.h"
-#include "support/vector_targets.h"
+#include "support/system/instruction_set.h"
+#include "support/system/vector_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "env/batch.cpp"

@@ -5,8 +5,8 @@
 
 #include "env/batch.h"
 #include "env/notation.h"
-#include "support/instruction_set.h"
-#include "support/vector_targets.h"
+#include "support/system/instruction_set.h"
+#include "support/system/vector_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "env/batch_arrays.cpp"

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "support/error.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 
@@ -33,22 +33,22 @@ Game parse_game(std::string_view text) {
   return choose_game(parse_game_options(text), {}, ignore_notice);
 }
 
-Game choose_game(const GameOptions& options, const std::vector<GameCarrier>& carriers,
+Game choose_game(const GameOptions& options, const std::vector<DeclaredGame>& declared,
                  const Notify& warn) {
-  const Game fallback = carriers.empty() ? Game() : carriers[0].game;
+  const Game fallback = declared.empty() ? Game() : declared[0].game;
   const Game game = {Rules(options.switches.value_or(fallback.rules.switches()),
                            options.pits.value_or(fallback.rules.pits())),
                      options.stones.value_or(fallback.stones)};
   check_game(game);
-  for (const GameCarrier& carrier : carriers) {
-    if (carrier.game.rules != game.rules) {
-      throw InputError("{} is for another game: it has {}, and here the game is {}", carrier.name,
-                       to_string(carrier.game), to_string(game));
+  for (const DeclaredGame& source : declared) {
+    if (source.game.rules != game.rules) {
+      throw InputError("{} is for another game: it has {}, and here the game is {}", source.name,
+                       to_string(source.game), to_string(game));
     }
-    const std::vector<int>& known = carrier.trained_stones;
+    const std::vector<int>& known = source.trained_stones;
     if (!known.empty() && std::find(known.begin(), known.end(), game.stones) == known.end()) {
       warn(fmt::format("{} was trained with {} stones a pit, not {}, and may play badly",
-                       carrier.name, fmt::join(known, ", "), game.stones));
+                       source.name, fmt::join(known, ", "), game.stones));
     }
   }
   return game;

@@ -21,15 +21,15 @@ struct GameOptions {
 GameOptions parse_game_options(std::string_view text);
 
 /// A model or a file, and the game that it is for.
-struct GameCarrier {
+struct DeclaredGame {
   std::string name;
   Game game;
   std::vector<int> trained_stones = {};  ///< The stone counts that a model knows; none for a file.
 };
 
-/// Options win, then the first carrier, then the defaults. A carrier with other rules or pits is
-/// an InputError; a model for another stone count is a warning.
-Game choose_game(const GameOptions& options, const std::vector<GameCarrier>& carriers,
+/// Options win, then the first declared game, then the defaults. A model or file for other rules or
+/// pits is an InputError; a model for another stone count is a warning.
+Game choose_game(const GameOptions& options, const std::vector<DeclaredGame>& declared,
                  const Notify& warn);
 
 /// Options that allow nothing but `game`.

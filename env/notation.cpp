@@ -3,8 +3,8 @@
 #include <fmt/ranges.h>
 
 #include "support/error.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 

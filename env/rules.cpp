@@ -1,12 +1,11 @@
 #include "env/rules.h"
 
 #include <algorithm>
-#include <mutex>
 #include <utility>
 
 #include "support/error.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {
@@ -22,46 +21,7 @@ constexpr std::array<std::pair<std::string_view, Switches>, 4> kPresets = {{
     {"avalanche", {Capture::kNone, Leftovers::kOwner, Relay::kAny}},
 }};
 
-/// Walks the ring of the mover's pits, the mover's store and the opponent's pits.
-Sowing sow_by_hand(int pits, int side, int pit, int stones) {
-  const auto one_in = [](int byte) { return uint64_t{1} << (8 * byte); };
-  Sowing sowing = {0, 0, Sowing::kOnFarSide, 0};
-  (side == 0 ? sowing.own : sowing.opponent) -= one_in(pit) * static_cast<uint64_t>(stones);
-  for (int step = 1; step <= stones; ++step) {
-    const int place = (side * (pits + 1) + pit + step) % (2 * pits + 1);
-    if (place > pits) {
-      sowing.landing = Sowing::kOnFarSide;
-      sowing.far_pit = place - pits - 1;
-      sowing.opponent += one_in(sowing.far_pit);
-    } else {
-      sowing.landing = place == pits ? Sowing::kInStore : place;
-      sowing.own += one_in(sowing.landing);
-    }
-  }
-  return sowing;
-}
-
-const Rules::SowingTable* sowing_tables(int pits) {
-  if (pits < 1 || pits > kMaxPits)
-    throw InputError("a board has 1 to {} pits a side, not {}", kMaxPits, pits);
-  // Never freed, since a host may exit while another of its threads is still thinking.
-  static std::array<std::array<Rules::SowingTable, 2>, kMaxPits> tables;
-  static std::array<std::once_flag, kMaxPits> filled;
-  std::call_once(filled[pits - 1], [pits] {
-    for (int side = 0; side < 2; ++side) {
-      for (int stones = 0; stones <= kMaxStones; ++stones) {
-        for (int pit = 0; pit < pits; ++pit)
-          tables[pits - 1][side][stones][pit] = sow_by_hand(pits, side, pit, stones);
-      }
-    }
-  });
-  return tables[pits - 1].data();
-}
-
 }  // namespace
-
-Rules::Rules(Switches switches, int pits)
-    : switches_(switches), pits_(pits), sowings_(sowing_tables(pits)) {}
 
 void check_game(const Game& game) {
   if (game.stones < 1 || game.stones > kMaxStonesPerPit)

@@ -1,8 +1,8 @@
 if(KALAHA_PROGRAM)
-  kalaha_library(kalaha_evaluation *.cpp config/*.cpp)
+  kalaha_library(kalaha_evaluation *.cpp matches/*.cpp truth/*.cpp config/*.cpp)
   target_link_libraries(kalaha_evaluation PUBLIC kalaha_settings)
 else()  # Python reads no tournament file, and so needs no yaml-cpp.
-  kalaha_library(kalaha_evaluation *.cpp)
+  kalaha_library(kalaha_evaluation *.cpp matches/*.cpp truth/*.cpp)
 endif()
 target_link_libraries(kalaha_evaluation
   PUBLIC kalaha_agents nlohmann_json::nlohmann_json PRIVATE Eigen3::Eigen)

@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "evaluation/certify.h"
-#include "evaluation/evidence.h"
-#include "evaluation/proof.h"
+#include "evaluation/matches/evidence.h"
+#include "evaluation/truth/certify.h"
+#include "evaluation/truth/proof.h"
 
 namespace kalaha {
 

@@ -3,7 +3,6 @@ target_link_libraries(kalaha_models
   PUBLIC kalaha_env
   PRIVATE hwy::hwy $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 kalaha_alone(inference/*.cpp)
-set_source_files_properties(inference/float_network.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 kalaha_vector_code(inference/integer_network.cpp)
 
 file(GLOB pretrained CONFIGURE_DEPENDS pretrained/*.safetensors)

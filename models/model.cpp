@@ -16,14 +16,26 @@ float initial_spread(const Parameter& parameter) {
   if (parameter.name.starts_with("embedding.")) return 0.1F;
   // Each block starts close to doing nothing, and the head close to saying nothing.
   const float gain = parameter.name.ends_with(".in.weight") ? 1.0F : 0.2F;
-  return gain / std::sqrt(static_cast<float>(parameter.rows));
+  return gain / std::sqrt(static_cast<float>(parameter.rows()));
 }
 
 }  // namespace
 
+std::vector<Parameter> layout_of(const Model& model) {
+  return model.shape.is_gated() ? gated_layout(model.game, model.shape) : model.tensors;
+}
+
+void require_gated(const Model& model, std::string_view form) {
+  if (model.shape.is_gated()) return;
+  throw InputError(
+      "{} cannot hold a network of the type {}: it is written out by hand for the type gated, and "
+      "other types exist only as LibTorch modules",
+      form, model.shape.type);
+}
+
 Model initial_model(const Game& game, const NetworkShape& shape, Random random) {
   Model model = {game, shape, {}};
-  for (const Parameter& parameter : parameters_of(game, shape)) {
+  for (const Parameter& parameter : gated_layout(game, shape)) {
     const float spread = initial_spread(parameter);
     for (size_t i = 0; i < parameter.size(); ++i) model.weights.push_back(spread * random.normal());
   }
@@ -31,8 +43,11 @@ Model initial_model(const Game& game, const NetworkShape& shape, Random random) 
 }
 
 Model with_stones(const Model& model, int stones, const std::vector<int>& more_stones) {
-  Model adapted = {{model.game.rules, stones}, model.shape, {}, model.games};
+  Model adapted = model;
+  adapted.game.stones = stones;
   adapted.shape.more_stones = more_stones;
+  if (!model.shape.is_gated()) return adapted;
+  adapted.weights.clear();
   const Encoder from(model.game, model.shape);
   const Encoder to(adapted.game, adapted.shape);
   const auto row = [&](int index) {
@@ -64,19 +79,19 @@ Model grown(const Model& model, int width, int blocks, Random random) {
                                {width, blocks, model.shape.value, model.shape.more_stones}, random);
   larger.games = model.games;
   const int narrow = model.shape.width;
-  const std::vector<Parameter> old_parts = parameters_of(model.game, model.shape);
-  for (const Parameter& part : parameters_of(larger.game, larger.shape)) {
+  const std::vector<Parameter> old_parts = gated_layout(model.game, model.shape);
+  for (const Parameter& part : gated_layout(larger.game, larger.shape)) {
     const auto old = std::ranges::find(old_parts, part.name, &Parameter::name);
     const bool is_new = old == old_parts.end();
     if (is_new && !part.name.ends_with(".out.weight")) continue;
     // The columns of the old units take nothing from any new one.
-    for (int row = 0; row < part.rows; ++row) {
-      for (int column = 0; column < (is_new ? narrow : old->columns); ++column) {
+    for (int row = 0; row < part.rows(); ++row) {
+      for (int column = 0; column < (is_new ? narrow : old->columns()); ++column) {
         const int place = column / narrow * width + column % narrow;
-        larger.weights[part.offset + size_t(row * part.columns + place)] =
-            is_new || row >= old->rows
+        larger.weights[part.offset + size_t(row * part.columns() + place)] =
+            is_new || row >= old->rows()
                 ? 0
-                : model.weights[old->offset + size_t(row * old->columns + column)];
+                : model.weights[old->offset + size_t(row * old->columns() + column)];
       }
     }
   }
@@ -99,12 +114,14 @@ std::vector<float> folded_embedding(const Model& model) {
 }
 
 uint32_t checksum_of(const Model& model) {
-  const std::string layout = fmt::format("{} {} {} {}", to_string(model.game), model.shape.width,
-                                         model.shape.blocks, int(model.shape.value));
+  std::string layout = fmt::format("{} {} {} {}", to_string(model.game), model.shape.width,
+                                   model.shape.blocks, int(model.shape.value));
+  if (!model.shape.is_gated()) layout += model.shape.type;
+  for (const auto& [key, value] : model.shape.keys) layout += fmt::format(" {}={}", key, value);
   return crc32c(bytes_of(model.weights), crc32c(layout));
 }
 
-GameCarrier carrier_of(const Model& model, std::string name) {
+DeclaredGame game_declared_by(const Model& model, std::string name) {
   return {std::move(name), model.game, known_stones(model.game, model.shape)};
 }
 

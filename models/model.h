@@ -7,7 +7,7 @@
 
 #include "env/game_choice.h"
 #include "models/shape.h"
-#include "support/files.h"
+#include "support/system/files.h"
 
 namespace kalaha {
 
@@ -16,24 +16,31 @@ constexpr std::string_view kModelFileName = "model.safetensors";
 struct Model {
   Game game;
   NetworkShape shape;
-  std::vector<float> weights;     ///< Laid out by `parameters_of`.
+  std::vector<float> weights;     ///< Laid out by `layout_of`.
   int64_t games = 0;              ///< Self-play games behind these weights.
   bool read_from_halves = false;  ///< Its file had 16-bit weights.
+  /// In order of name. Empty for a gated network, whose tensors follow from its shape.
+  std::vector<Parameter> tensors = {};
 };
 
-/// Untrained: it plays almost evenly and values everything near zero.
+std::vector<Parameter> layout_of(const Model& model);
+
+/// Throws InputError, which says why `form` cannot hold it, if the network is of another type.
+void require_gated(const Model& model, std::string_view form);
+
+/// An untrained gated network: it plays almost evenly and values everything near zero.
 Model initial_model(const Game& game, const NetworkShape& shape, Random random);
 
-/// `model` for a start with another number of stones. Counts that it never saw get the embedding
-/// of the largest one that it did.
+/// `model` for a start with another number of stones. In a gated network, counts that it never saw
+/// get the embedding of the largest one that it did. Any other keeps its weights.
 Model with_stones(const Model& model, int stones, const std::vector<int>& more_stones = {});
 
 /// `model` with `stones` as its own count, and all that it knew as its others. Throws InputError
 /// for a count that it never learned, which no model may claim.
 Model starting_with(const Model& model, int stones);
 
-/// `model` inside a network that is at least as wide and as deep. It predicts the same, and the new
-/// units are ready to learn.
+/// A gated `model` inside a network that is at least as wide and as deep. It predicts the same, and
+/// the new units are ready to learn.
 Model grown(const Model& model, int width, int blocks, Random random);
 
 /// The embedding's table with each row's share of the slope added in.
@@ -51,7 +58,7 @@ Model parse_model(std::string_view bytes);
 uint32_t checksum_of(const Model& model);
 
 /// The model as `choose_game` sees it.
-GameCarrier carrier_of(const Model& model, std::string name);
+DeclaredGame game_declared_by(const Model& model, std::string name);
 
 /// `path` is a model file, a checkpoint or a run folder.
 Model load_model(const Path& path);
@@ -69,9 +76,8 @@ const Model* shipped_model(const Rules& rules, ModelSize size);
 /// The same, to play `game`. Throws NoPretrainedModel if there is none, or if it has not learned
 /// the game's stones.
 const Model& shipped_model_for(const Game& game, ModelSize size);
-/// Copies of the large one and of the small one.
+/// A copy of the large one.
 std::optional<Model> pretrained_model(const Rules& rules);
-std::optional<Model> small_pretrained_model(const Rules& rules);
 
 /// Such as "this trains one in seconds: kalaha train ...", with `program` for `kalaha`.
 std::string how_to_train(const Game& game, std::string_view program = "kalaha");
@@ -87,8 +93,5 @@ class NoPretrainedModel : public InputError {
  private:
   Game game_;
 };
-
-/// A copy of the large `shipped_model_for`.
-Model require_pretrained_model(const Game& game);
 
 }  // namespace kalaha

@@ -7,15 +7,19 @@
 
 #include "models/model.h"
 #include "support/formats/tensor_file.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {
 
-// The second version only adds 16-bit weights, so a file without them is of the first.
+// A file has the lowest version that can hold it. The second adds 16-bit weights, and the third
+// other types of network than gated.
 constexpr FileFormat kFloatFormat = {"kalaha-model", 1};
 constexpr FileFormat kHalfFormat = {"kalaha-model", 2};
+constexpr FileFormat kAnyTypeFormat = {"kalaha-model", 3};
+/// In the metadata, before each key that a type of network declares.
+constexpr std::string_view kKeyPrefix = "network.";
 constexpr uint64_t kMaxModelBytes = uint64_t{512} << 20;
 
 using Halves = Eigen::Array<Eigen::half, Eigen::Dynamic, 1>;
@@ -26,8 +30,29 @@ auto array_of(const Model& model) {
 
 NetworkShape read_shape(const TensorFile& file) {
   const bool has_more = file.metadata.contains("more_stones");
-  return parse_shape(file.text("width"), file.text("blocks"), file.text("value"),
-                     has_more ? file.text("more_stones") : "");
+  NetworkShape shape = parse_shape(file.text("width"), file.text("blocks"), file.text("value"),
+                                   has_more ? file.text("more_stones") : "");
+  if (file.metadata.contains("type")) shape.type = printable(file.text("type"));
+  for (const auto& entry : file.metadata) {
+    if (shape.is_gated() || !entry.first.starts_with(kKeyPrefix)) continue;
+    const std::string key = printable(entry.first.substr(kKeyPrefix.size()));
+    shape.keys[key] =
+        in_context(key, [&] { return parse_real(entry.second, -HUGE_VAL, HUGE_VAL); });
+  }
+  return shape;
+}
+
+/// Only the module knows which tensors it needs, so they are taken as the file has them.
+std::vector<Parameter> tensors_in(const TensorFile& file) {
+  std::vector<Parameter> layout;
+  for (const auto& [name, tensor] : file.tensors) {
+    double size = 1;  // It cannot overflow.
+    for (const int64_t extent : tensor.shape) size *= double(extent);
+    if (!(size >= 1 && size <= double(tensor.bytes.size())))
+      throw InputError("its tensor {} has the wrong size", quote(name));
+    layout.push_back({name, tensor.shape, count_weights(layout)});
+  }
+  return layout;
 }
 
 template <class Number>
@@ -41,19 +66,22 @@ std::string file_of(const Model& model, std::span<const Number> weights, const s
                    {"games", std::to_string(model.games)}};
   if (!model.shape.more_stones.empty())
     file.metadata["more_stones"] = fmt::format("{}", fmt::join(model.shape.more_stones, ","));
-  for (const Parameter& parameter : parameters_of(model.game, model.shape)) {
-    file.tensors[parameter.name] = {type, stored_shape(parameter),
+  if (!model.shape.is_gated()) file.metadata["type"] = model.shape.type;
+  for (const auto& [key, value] : model.shape.keys)
+    file.metadata[std::string(kKeyPrefix) + key] = fmt::format("{}", value);
+  for (const Parameter& parameter : layout_of(model)) {
+    file.tensors[parameter.name] = {type, parameter.shape,
                                     bytes_of(weights.subspan(parameter.offset, parameter.size()))};
   }
-  return serialize(file, format);
+  return serialize(file, model.shape.is_gated() ? format : kAnyTypeFormat);
 }
 
 void append_weights(const TensorView& tensor, const Parameter& parameter,
                     std::vector<float>& weights) {
   const bool in_halves = tensor.dtype == "F16";
-  if ((!in_halves && tensor.dtype != "F32") || tensor.shape != stored_shape(parameter) ||
+  if ((!in_halves && tensor.dtype != "F32") || tensor.shape != parameter.shape ||
       tensor.bytes.size() != parameter.size() * (in_halves ? sizeof(Eigen::half) : sizeof(float))) {
-    throw InputError("its tensor '{}' does not fit the network's shape", parameter.name);
+    throw InputError("its tensor {} does not fit the network's shape", quote(parameter.name));
   }
   weights.resize(parameter.offset + parameter.size());
   auto part = Eigen::ArrayXf::Map(&weights[parameter.offset], Eigen::Index(parameter.size()));
@@ -88,13 +116,15 @@ std::vector<uint16_t> exact_halves(const Model& model) {
 }
 
 Model parse_model(std::string_view bytes) {
-  const TensorFile file = parse_tensor_file(bytes, kHalfFormat);
+  const TensorFile file = parse_tensor_file(bytes, kAnyTypeFormat);
   Model model = {parse_game(file.text("game")),
                  read_shape(file),
                  {},
                  parse_integer(file.text("games"), 0, INT64_MAX)};
-  model.weights.reserve(std::min(count_weights(model.game, model.shape), bytes.size()));
-  for (const Parameter& parameter : parameters_of(model.game, model.shape)) {
+  if (!model.shape.is_gated()) model.tensors = tensors_in(file);
+  const std::vector<Parameter> layout = layout_of(model);
+  model.weights.reserve(std::min(count_weights(layout), bytes.size()));
+  for (const Parameter& parameter : layout) {
     const TensorView& tensor = file.tensor(parameter.name);
     append_weights(tensor, parameter, model.weights);
     model.read_from_halves |= tensor.dtype == "F16";

@@ -34,13 +34,11 @@ class Network {
   ValueKind value_kind_;
 };
 
-/// The network that plays: 8-bit weights and activations. A position's prediction is the same, bit
-/// for bit, in every batch and on every processor.
+/// A gated network with 8-bit weights and activations. A position's prediction is the same, bit
+/// for bit, in every batch and on every processor. Throws InputError for any other type.
 std::shared_ptr<const Network> integer_network(const Model& model);
-/// The instruction set that it uses here.
-std::string integer_instruction_set();
 
-/// The reference, in Eigen. A prediction does not depend on the batch.
+/// The same network in floats, with Eigen. A prediction does not depend on the batch.
 std::shared_ptr<const Network> float_network(const Model& model);
 
 /// Weights that are finite can still overflow, and the search must never see a NaN.

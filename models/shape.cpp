@@ -4,8 +4,9 @@
 
 #include <set>
 
-#include "support/numbers.h"
-#include "support/text.h"
+#include "models/encoder.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 
@@ -35,70 +36,34 @@ NetworkShape parse_shape(std::string_view width, std::string_view blocks, std::s
   return shape;
 }
 
-Encoder::Encoder(const Game& game, const NetworkShape& shape)
-    : rules_(game.rules),
-      total_(Game{game.rules, known_stones(game, shape).back()}.total_stones()),
-      inputs_(4 * game.rules.pits() + int(shape.value == ValueKind::kOutcome)) {
-  for (int input = 0; input < inputs_; ++input) {
-    int largest = 2 * total_;
-    if (input < 4 * rules_.pits()) largest = kLargestCapture;
-    if (input < 2 * rules_.pits()) largest = total_;
-    first_rows_[input + 1] = first_rows_[input] + largest + 1;
-  }
+std::string to_string(const NetworkShape& shape) {
+  std::string text = fmt::format("{}, {} block{} of {}", shape.type, shape.blocks,
+                                 shape.blocks == 1 ? "" : "s", shape.width);
+  for (const auto& [key, value] : shape.keys) text += fmt::format(", {} {}", key, value);
+  return text;
 }
 
-/// No small network can work out where a relay ends, so it is told.
-int Encoder::yield_of_relay(Position position, int pit) const {
-  if (stones_in(position.own, pit) == 0) return 0;
-  const Sowing& sowing = rules_.sowing(pit, stones_in(position.own, pit));
-  Position board = {position.own + sowing.own, position.opponent + sowing.opponent};
-  const int landing = rules_.sow_on(&sowing, board.own, board.opponent);
-  if (landing < Sowing::kInStore) capture(rules_, board, landing);
-  const int stored = store_of(board.own) - store_of(position.own);
-  return landing == Sowing::kInStore ? std::min(kLargestYield + stored, kLargestCapture)
-                                     : std::min(stored, kLargestYield);
-}
-
-void Encoder::write_inputs(std::span<const Position> positions, int32_t* rows,
-                           float* factors) const {
-  for (const Position position : positions) {
-    Values values;
-    encode(position, values);
-    for (int input = 0, inputs = inputs_; input < inputs; ++input) {
-      *rows++ = first_row(input) + values[input];
-      *factors++ = slope_factor(input, values[input]);
-    }
-  }
-}
-
-std::vector<int64_t> stored_shape(const Parameter& parameter) {
-  if (parameter.name.ends_with(".bias")) return {parameter.columns};
-  return {parameter.rows, parameter.columns};
-}
-
-std::vector<Parameter> parameters_of(const Game& game, const NetworkShape& shape) {
-  std::vector<Parameter> parameters;
-  size_t offset = 0;
-  const auto add = [&](std::string name, int rows, int columns) {
-    parameters.push_back({std::move(name), rows, columns, offset});
-    offset += parameters.back().size();
+std::vector<Parameter> gated_layout(const Game& game, const NetworkShape& shape) {
+  std::vector<Parameter> layout;
+  const auto add = [&](std::string name, std::vector<int64_t> sizes) {
+    layout.push_back({std::move(name), std::move(sizes), count_weights(layout)});
   };
   const Encoder encoder(game, shape);
-  add("embedding.table", encoder.rows(), shape.width);
-  add("embedding.slope", encoder.inputs(), shape.width);
+  const int64_t width = shape.width;
+  add("embedding.table", {encoder.rows(), width});
+  add("embedding.slope", {encoder.inputs(), width});
   for (int block = 0; block < shape.blocks; ++block) {
-    add(fmt::format("blocks.{}.in.weight", block), shape.width, 2 * shape.width);
-    add(fmt::format("blocks.{}.in.bias", block), 1, 2 * shape.width);
-    add(fmt::format("blocks.{}.out.weight", block), shape.width, shape.width);
+    add(fmt::format("blocks.{}.in.weight", block), {width, 2 * width});
+    add(fmt::format("blocks.{}.in.bias", block), {2 * width});
+    add(fmt::format("blocks.{}.out.weight", block), {width, width});
   }
-  add("head.weight", shape.width, game.rules.pits() + 1);
-  add("head.bias", 1, game.rules.pits() + 1);
-  return parameters;
+  add("head.weight", {width, game.rules.pits() + 1});
+  add("head.bias", {game.rules.pits() + 1});
+  return layout;
 }
 
-size_t count_weights(const Game& game, const NetworkShape& shape) {
-  const Parameter last = parameters_of(game, shape).back();
-  return last.offset + last.size();
+size_t count_weights(const std::vector<Parameter>& layout) {
+  return layout.empty() ? 0 : layout.back().offset + layout.back().size();
 }
 
 }  // namespace kalaha

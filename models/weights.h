@@ -1,9 +1,11 @@
-// A network's weights by name. The formulas that use them are at the top of shape.h.
+// A gated network's weights by name, for its twins and exports. The network itself is defined in
+// training/torch/networks/gated.cpp.
 #pragma once
 
 #include <span>
 #include <vector>
 
+#include "models/encoder.h"
 #include "models/model.h"
 
 namespace kalaha {
@@ -24,7 +26,7 @@ struct Weights {
   Part head_bias;
 };
 
-/// Names `parts`, which are in the order of `parameters_of`.
+/// Names `parts`, which are in the order of `gated_layout`.
 template <class Part>
 Weights<Part> by_name(const std::vector<Part>& parts) {
   Weights<Part> weights = {parts[0], parts[1], {}, parts[parts.size() - 2], parts.back()};
@@ -46,9 +48,9 @@ struct MatrixView {
 /// Views of the model's own numbers.
 inline Weights<MatrixView> weights_of(const Model& model) {
   std::vector<MatrixView> parts;
-  for (const Parameter& part : parameters_of(model.game, model.shape)) {
+  for (const Parameter& part : gated_layout(model.game, model.shape)) {
     parts.push_back(
-        {std::span(model.weights).subspan(part.offset, part.size()), part.rows, part.columns});
+        {std::span(model.weights).subspan(part.offset, part.size()), part.rows(), part.columns()});
   }
   return by_name(parts);
 }

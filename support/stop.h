@@ -18,7 +18,7 @@ inline std::atomic<bool> stop_requested{false};
 
 class Deadline {
  public:
-  /// Never.
+  /// One that never passes.
   constexpr Deadline() = default;
   /// `seconds` from now; with 0, never.
   explicit Deadline(double seconds) {
@@ -115,6 +115,14 @@ void keep_in(Result& result, Work work) {
     result = std::move(stop.done);
     throw Interrupted(stop.cause());
   }
+}
+
+/// The result of `work`, or what it kept of one when `deadline` cut it short.
+template <class Work>
+auto kept_within(Deadline deadline, Work work) {
+  decltype(work()) result = {};
+  return keeping([&] { within(deadline, [&] { keep_in(result, work); }); },
+                 [&] { return std::move(result); });
 }
 
 }  // namespace kalaha

@@ -4,11 +4,11 @@
 
 #include <cstdlib>
 
-#include "agents/player_factory.h"
+#include "agents/naming/player_factory.h"
 #include "env/notation.h"
-#include "evaluation/reference_suite.h"
-#include "support/instruction_set.h"
-#include "support/text.h"
+#include "evaluation/truth/reference_suite.h"
+#include "support/system/instruction_set.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 
@@ -107,6 +107,10 @@ Model noisy_model(const Game& game, const NetworkShape& shape) {
 
 std::shared_ptr<const Network> shipped_guide(const Rules& rules) {
   return integer_network(*shipped_model(rules, ModelSize::kSmall));
+}
+
+RunState untrained_state(const Config& config) {
+  return initial_state(config, untrained_gated_model(config));
 }
 
 Player player_named(const std::string& name, const Game& game) {

@@ -8,11 +8,13 @@
 #include <vector>
 
 #include "agents/agent.h"
-#include "evaluation/suite.h"
+#include "evaluation/truth/suite_score.h"
 #include "models/model.h"
 #include "models/network.h"
 #include "support/error.h"
-#include "support/files.h"
+#include "support/system/files.h"
+#include "tests/labels.h"
+#include "training/run_state.h"
 
 namespace kalaha {
 
@@ -51,6 +53,8 @@ int exhaustive_margin(const Rules& rules, Position position, int depth = 1000);
 /// With weights large enough that every layer matters.
 Model noisy_model(const Game& game, const NetworkShape& shape = {});
 std::shared_ptr<const Network> shipped_guide(const Rules& rules);
+/// A new run of a gated network.
+RunState untrained_state(const Config& config);
 Player player_named(const std::string& name, const Game& game = {});
 
 /// Runs `action` once with each instruction set that the vector code has for this processor.

@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "support/stopwatch.h"
-#include "support/text.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 

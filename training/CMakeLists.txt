@@ -1,20 +1,17 @@
 kalaha_library(kalaha_training
   *.cpp cluster/launcher.cpp cluster/round_report.cpp cluster/sharing.cpp
-  experiments/*.cpp reporting/*.cpp starts/*.cpp storage/*.cpp)
-kalaha_alone(self_play.cpp reporting/benchmark.cpp)
+  reporting/*.cpp starts/*.cpp storage/*.cpp)
+kalaha_alone(self_play.cpp benchmark.cpp network_keys.cpp)
 target_link_libraries(kalaha_training PUBLIC kalaha_evaluation nlohmann_json::nlohmann_json)
 
-# The scripts are joined in this order, so each comes after those that it imports.
-set(page report/report.html report/report.css dom.js report/runs.js report/series.js
-  report/doubts.js report/topics.js report/picture.js report/tip.js report/chart.js
-  report/tables.js report/report.js)
-list(TRANSFORM page PREPEND ${PROJECT_SOURCE_DIR}/web/)
-kalaha_embed(training/web_files.h web_files ${page})
-
 if(Torch_FOUND)
-  kalaha_library(kalaha_learner cluster/mpi_cluster.cpp torch/*.cpp)
+  kalaha_library(kalaha_learner cluster/mpi_cluster.cpp torch/*.cpp torch/fused/*.cpp torch/networks/*.cpp)
+  # A network that you add is compiled by itself, which is quicker, and its names cannot clash.
+  kalaha_alone(torch/makers.cpp torch/networks/*.cpp)
+  set_source_files_properties(torch/networks/conv.cpp torch/networks/gated.cpp torch/networks/mlp.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION OFF)
   target_link_libraries(kalaha_learner PUBLIC kalaha_training PRIVATE ${TORCH_LIBRARIES} hwy::hwy)
-  kalaha_vector_code(torch/small_product.cpp)
+  kalaha_vector_code(torch/fused/small_product.cpp)
   # The official download brings the headers of its own version of fmt, but no library for them.
   target_compile_definitions(kalaha_learner PRIVATE FMT_HEADER_ONLY)
   if(MPI_C_FOUND)

@@ -4,15 +4,16 @@
 
 #include <nlohmann/json.hpp>
 
-#include "agents/agent_spec.h"
+#include "agents/naming/agent_spec.h"
 #include "agents/search/searches.h"
-#include "agents/search/tuned/tuned.h"
-#include "evaluation/match.h"
+#include "evaluation/matches/match.h"
 #include "support/config/settings.h"
-#include "support/machine.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/config/yaml_tree.h"
+#include "support/system/machine.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 #include "training/named_files.h"
+#include "training/network_keys.h"
 
 namespace kalaha {
 namespace {
@@ -54,7 +55,13 @@ Field stone_counts_field(std::vector<int>& counts) {
             const bool none = items.size() == 1 && lower(items[0]) == "none";
             counts = none ? std::vector<int>() : parse_stone_counts(items);
           },
-          [&counts] { return fmt::format("[{}]", fmt::join(counts, ", ")); }, true};
+          [&counts] {
+            Field::Items items(counts.size());
+            std::ranges::transform(counts, items.begin(),
+                                   [](int count) { return std::to_string(count); });
+            return items;
+          },
+          true};
 }
 
 Field suite_field(std::string& suite) {
@@ -65,48 +72,15 @@ Field suite_field(std::string& suite) {
                  scalar_field("auto, reference, a path", set, [&suite] { return suite; }));
 }
 
-Field search_field(std::string& name) {
-  return choice_field(
-      search_names(), [&name](size_t index) { name = search_names()[index]; },
-      [&name] { return parse_choice(name, search_names()); });
+void add_section(std::vector<Key>& keys, const std::string& section, std::vector<Key> more) {
+  for (Key& key : more) {
+    key.name = section + "." + key.name;
+    keys.push_back(std::move(key));
+  }
 }
 
-Field departures_field(unsigned& without) {
-  const auto set = [&without](const std::vector<std::string>& items) {
-    const std::string all = join(items, "+");
-    without = all.empty() || lower(all) == "none" ? 0 : parse_departures(all);
-  };
-  const auto get = [&without] {
-    std::vector<std::string> names;
-    for (unsigned bit = 0; bit < departure_names().size(); ++bit) {
-      if ((without >> bit & 1) != 0) names.push_back(departure_names()[bit]);
-    }
-    return fmt::format("[{}]", join(names, ", "));
-  };
-  return {"list of " + join(departure_names(), ", "), set, get, true};
-}
-
-/// Of the searches that ship, only `readers` read the key. One that you add may read any.
-Condition with_search(const SearchSettings& search, const std::vector<std::string>& readers) {
-  const std::string others = join({readers.begin(), readers.end() - 1}, ", ");
-  return {
-      fmt::format("with the search {}{}{}", others, others.empty() ? "" : " or ", readers.back()),
-      [&search, readers] {
-        constexpr std::array kShipped = {"tuned", "gumbel", "puct", "one-ply"};
-        return std::ranges::count(readers, search.name) > 0 ||
-               std::ranges::count(kShipped, search.name) == 0;
-      }};
-}
-
-Condition both(const Condition& first, const std::string& words,
-               const std::function<bool()>& second) {
-  return {fmt::format("{}, {}", first.words, words), [=] { return first.holds() && second(); }};
-}
-
-Condition with_departure(const SearchSettings& search, Departure departure) {
-  return both(with_search(search, {"tuned"}),
-              "unless selfplay.without has " + departure_names()[size_t(departure)],
-              [&search, departure] { return (search.without >> int(departure) & 1) == 0; });
+Condition when_read(const std::vector<Key>& keys, const std::string& name) {
+  return std::ranges::find(keys, name, &Key::name)->read;
 }
 
 std::vector<Key> run_keys(Config& c) {
@@ -133,10 +107,16 @@ std::vector<Key> run_keys(Config& c) {
        "Time between checkpoints."},
       {"checkpoint.keep", "16", integer_field(c.checkpoints_kept, 4, 10'000),
        "How many checkpoints are kept, spread over the run."},
+  };
+}
 
+std::vector<Key> shape_keys(Config& c) {
+  std::vector<Key> keys = {
+      {"network.type", "gated", choice_field(c.network.type, network_types()),
+       "The kind of network. Only gated has fast forms that need no LibTorch.", kFixed},
       {"network.width", "64", width_field(c.network.width), "Numbers in each layer.", kFixed},
       {"network.blocks", "3", integer_field(c.network.blocks, 0, kMaxBlocks),
-       "Gated residual blocks.", kFixed},
+       "Blocks between the first layer and the last.", kFixed},
       {"network.value", "margin", choice_field(c.network.value, value_kind_names()),
        "What the value predicts: the lead in the stones still to be won, or win, draw and loss.",
        kFixed},
@@ -146,52 +126,26 @@ std::vector<Key> run_keys(Config& c) {
        "rules or stones.",
        kFixed},
   };
+  add_section(keys, "network", network_keys(c.network_keys, c.network.type));
+  return keys;
+}
+
+std::vector<Key> self_play_search_keys(Config& c) {
+  std::vector<Key> keys;
+  add_section(keys, "selfplay", search_keys(c.selfplay.search, SearchUse::kSelfPlay));
+  return keys;
 }
 
 std::vector<Key> self_play_keys(Config& c) {
-  SearchSettings& search = c.selfplay.search;
-  const Condition with_puct = with_search(search, {"puct"});
-  const Condition with_sigma = {
-      "with the search gumbel, or with tuned if selfplay.without has slope",
-      [gumbel = with_search(search, {"gumbel"}), slope = with_departure(search, Departure::kSlope),
-       &search] { return gumbel.holds() || (search.name == "tuned" && !slope.holds()); }};
   const Condition with_certify = {"with selfplay.certify_every",
                                   [&c] { return c.selfplay.certify_every > 0; }};
   return {
-      {"selfplay.search", "tuned", search_field(search.name), "The search that self-play uses."},
-      {"selfplay.simulations", "16", integer_field(search.simulations, 1, 100'000),
-       "Simulations a move.", kFree, with_search(search, {"tuned", "gumbel", "puct"})},
-      {"selfplay.considered_moves", "6", integer_field(search.considered_moves, 2, kMaxPits),
-       "How many of the root's moves enter sequential halving.", kFree,
-       with_search(search, {"tuned", "gumbel"})},
-      {"selfplay.logits_per_stone", "1", real_field(search.logits_per_stone, 0.01, 100),
-       "How much one stone of value shifts the improved policy.", kFree,
-       with_departure(search, Departure::kSlope)},
-      {"selfplay.backup", "best", choice_field(search.backs_up_mean, {"best", "mean"}),
-       "Whether a node's value is that of its best child, or the mean over its visits.", kFree,
-       with_departure(search, Departure::kBest)},
-      {"selfplay.without", "[]", departures_field(search.without),
-       "Departures from Gumbel's search to switch off, such as [flat, proofs]. That runs "
-       "the plain, slow twin.",
-       kFree, with_search(search, {"tuned"})},
-      {"selfplay.c_visit", "50", real_field(search.c_visit, 0, kLargestSearchConstant),
-       "sigma(q) is (c_visit + the most visits) * c_scale * q.", kFree, with_sigma},
-      {"selfplay.c_scale", "0.1", real_field(search.c_scale, 0, kLargestSearchConstant),
-       "See c_visit.", kFree, with_sigma},
-      {"selfplay.c_puct", "1.5", real_field(search.c_puct, 0, kLargestSearchConstant),
-       "The weight of the prior beside the values.", kFree, with_puct},
-      {"selfplay.dirichlet_alpha", "1", real_field(search.dirichlet_alpha, 0.03, 100),
-       "The smaller it is, the more the root's noise favours one move.", kFree,
-       both(with_puct, "and a dirichlet_share above 0",
-            [&search] { return search.dirichlet_share > 0; })},
-      {"selfplay.dirichlet_share", "0.25", real_field(search.dirichlet_share, 0, 1),
-       "The share of the root's prior that is noise.", kFree, with_puct},
-      {"selfplay.temperature_moves", "30", integer_field(search.temperature_moves, 0, 1000),
-       "A game's first moves are drawn by their visits. Later ones are the most visited.", kFree,
-       with_puct},
-      {"selfplay.evaluator", "auto",
+      {"selfplay.evaluator",
+       "auto",
        choice_field(c.selfplay.evaluator, {"auto", "integer", "libtorch"}),
-       "What runs the network in self-play. auto is libtorch on a GPU, and otherwise integer."},
+       "What runs the network in self-play. auto is libtorch on a GPU, and otherwise integer.",
+       kFree,
+       {"with the type gated", [&c] { return c.network.is_gated(); }}},
       {"selfplay.value_target", "search",
        choice_field(c.selfplay.value_target, {"search", "result"}),
        "TD(lambda) over the searches' values, or the game's result, as in AlphaZero."},
@@ -250,32 +204,34 @@ std::vector<Key> learning_keys(Config& c) {
        or_word("auto", c.evaluation.every, integer_field(c.evaluation.every, 1, kMostGames)),
        "Games between evaluations. auto starts at 4,000 and spaces them out."},
       {"evaluation.opponents", "[greedy, minimax:2, minimax:6]",
-       list_field(c.evaluation.opponents, "list of agents", continues_agent),
-       "The baselines to play against."},
+       list_field(c.evaluation.opponents, "list of agents"), "The baselines to play against."},
       {"evaluation.reference_opponent", "minimax:8",
        text_field(c.evaluation.reference_opponent, "an agent"),
        "Where no suite covers the game, the run is judged by its score against this one."},
       {"evaluation.games", "100", integer_field(c.evaluation.games, 2, kMaxMatchGames),
        "Games against each baseline."},
-      {"evaluation.search", "tuned", search_field(c.evaluation.search.name),
+      {"evaluation.search", "tuned", choice_field(c.evaluation.search.name, search_names()),
        "The search in evaluation. It does not follow selfplay.search, so recipes are judged "
        "alike."},
       {"evaluation.simulations", "64",
        integer_field(c.evaluation.search.simulations, 0, kMaxSimulations),
        "Simulations a move in evaluation.", kFree,
-       with_search(c.evaluation.search, {"tuned", "gumbel", "puct"})},
+       when_read(search_keys(c.evaluation.search, SearchUse::kPlay), "simulations")},
       {"evaluation.suite", "auto", suite_field(c.evaluation.suite),
        "Solved positions to be judged on, never learned from. auto is the reference suite where "
        "one ships, and otherwise a small set."},
   };
 }
 
-Settings settings_of(Config& c) {
+std::vector<Key> all_keys(Config& c) {
   std::vector<Key> keys;
-  for (const auto part : {run_keys, self_play_keys, learning_keys})
+  for (const auto part :
+       {run_keys, shape_keys, self_play_search_keys, self_play_keys, learning_keys})
     std::ranges::move(part(c), std::back_inserter(keys));
-  return Settings(std::move(keys));
+  return keys;
 }
+
+Settings settings_of(Config& c) { return Settings(all_keys(c)); }
 
 /// Naming a limit drops the limits that were not named, so `time: 1h` does not stop at the default
 /// number of games. Naming only `none` lifts just that one.
@@ -296,8 +252,9 @@ void check_files(const Config& config, Settings& settings) {
 
 void read_over(Settings& settings, Config& config, std::string_view yaml,
                const std::string& file_name, const std::vector<std::string>& assignments) {
-  replace_limits(config.stop, settings.read_yaml(yaml, file_name));
+  replace_limits(config.stop, settings.read_yaml(parse_yaml(yaml, file_name), file_name));
   replace_limits(config.stop, settings.assign(assignments));
+  config.network.keys = keys_for(config.network.type, config.network_keys);
 }
 
 }  // namespace
@@ -324,13 +281,18 @@ Config amend_config(Config base, std::string_view yaml, const std::string& file_
 }
 
 std::string to_yaml(Config config, bool with_comments) {
-  return settings_of(config).to_yaml(with_comments);
+  std::vector<Key> keys = all_keys(config);
+  // A run that is stored without the keys of other types also opens in a build that lacks those.
+  std::erase_if(keys, [&](const Key& key) {
+    return !with_comments && section_of(key.name) == "network" && !key.read.holds();
+  });
+  return Settings(keys).to_yaml(with_comments);
 }
 
 SettingList list_settings(Config config) {
   SettingList list;
   const Settings settings = settings_of(config);
-  for (const Key& key : settings.keys()) list.emplace_back(key.name, key.field.get());
+  for (const Key& key : settings.keys()) list.emplace_back(key.name, value_of(key));
   return list;
 }
 
@@ -358,7 +320,7 @@ std::string canonical_value(const std::string& key, const std::string& value) {
 }
 
 std::string config_reference() {
-  Config config;
+  Config config = default_config();
   return settings_of(config).to_markdown();
 }
 
@@ -367,11 +329,11 @@ void check_resumable(Config before, Config after) {
   Settings settings = settings_of(after);
   for (size_t i = 0; i < settings.keys().size(); ++i) {
     const Key& key = settings.keys()[i];
-    const std::string was = old_settings.keys()[i].field.get();
-    if (!key.fixed || key.field.get() == was) continue;
+    const std::string was = value_of(old_settings.keys()[i]);
+    if (!key.fixed || value_of(key) == was) continue;
     settings.check(key.name, [&] {
       throw InputError("this cannot change on resume (the run has {}, not {}); start a new run",
-                       was, key.field.get());
+                       was, value_of(key));
     });
   }
   settings.finish();

@@ -1,4 +1,5 @@
-// Everything that a training run can be told. config.cpp declares each key, default and help once.
+// Everything that a training run can be told. config.cpp declares each key once, but for those
+// that a search or a type of network declares itself.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -7,7 +8,7 @@
 
 #include "agents/search/search.h"
 #include "models/shape.h"
-#include "support/files.h"
+#include "support/system/files.h"
 
 namespace kalaha {
 
@@ -66,7 +67,8 @@ struct Config {
   double checkpoint_seconds = 0;
   int checkpoints_kept = 0;
   NetworkShape network;
-  std::string initial_model;  ///< Empty for random weights.
+  std::map<std::string, double> network_keys;  ///< Of all types. `network` has those of its own.
+  std::string initial_model;                   ///< Empty for random weights.
   SelfPlayConfig selfplay;
   LearnerConfig learner;
   EvaluationConfig evaluation;

@@ -11,6 +11,7 @@
 #include "training/cluster/cluster.h"
 #include "training/config.h"
 #include "training/replay.h"
+#include "training/streams.h"
 
 namespace kalaha {
 
@@ -28,7 +29,7 @@ inline LearnerState start_learning(Model model) {
   return {std::move(model), zeros, zeros};
 }
 
-/// Sums over steps.
+/// Each step adds the means of its batch.
 struct Losses {
   double policy = 0;   ///< Cross-entropy, in nats.
   double value = 0;    ///< Squared error, in stones squared.
@@ -42,14 +43,18 @@ struct Losses {
   }
 };
 
-constexpr std::string_view kNotFinite = "the loss became NaN or infinite";
+/// The loss or the weights have become NaN or infinite.
+class Diverged : public RunError {
+ public:
+  using RunError::RunError;
+};
 
-/// Throws RunError, which starts with those words, if learning has diverged.
 inline void check_finite(const LearnerState& learned, const Losses& losses) {
   const auto is_finite = [](float weight) { return std::isfinite(weight); };
   if (!std::isfinite(losses.policy + losses.value) ||
       !std::all_of(learned.model.weights.begin(), learned.model.weights.end(), is_finite)) {
-    throw RunError("{} by step {}; try a lower learner.learning_rate", kNotFinite, learned.steps);
+    throw Diverged("the loss became NaN or infinite by step {}; try a lower learner.learning_rate",
+                   learned.steps);
   }
 }
 
@@ -64,6 +69,9 @@ class Learner {
   virtual Losses train(LearnerState& state, const Replay& replay, std::span<const double> rates,
                        ThreadPool& pool) = 0;
 
+  /// With the random weights that the config's seed gives.
+  virtual Model untrained_model() const = 0;
+
   /// The forward pass as it is trained, on the learner's device.
   virtual std::shared_ptr<const Network> evaluator(const Model& model) const = 0;
 
@@ -74,9 +82,18 @@ class Learner {
 /// Throws InputError if the config's device is not there.
 using MakeLearner = std::unique_ptr<Learner> (*)(const Config& config, Cluster& cluster);
 
-/// Defined only in the target that links LibTorch.
-std::unique_ptr<Learner> make_torch_learner(const Config& config, Cluster& cluster);
-/// The same with the operations that a GPU runs, on whatever device there is. For tests.
-std::unique_ptr<Learner> make_unfused_learner(const Config& config, Cluster& cluster);
+/// Its weights come from our own random numbers, and so are the same with any LibTorch.
+inline Model untrained_gated_model(const Config& config) {
+  return initial_model(config.game, config.network,
+                       Random(uint64_t(config.seed), {kWeightsStream}));
+}
+
+/// How many samples this rank draws for a step. It has none until its first game has ended.
+inline int share_of_batch(const LearnerConfig& config, const Replay& replay,
+                          const Cluster& cluster) {
+  return replay.samples().empty()
+             ? 0
+             : int(share_of(config.batch_size, cluster.rank(), cluster.ranks()));
+}
 
 }  // namespace kalaha

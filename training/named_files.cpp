@@ -2,18 +2,19 @@
 
 #include <algorithm>
 
-#include "evaluation/reference_suite.h"
-#include "support/child_process.h"
+#include "evaluation/truth/reference_suite.h"
+#include "models/libtorch.h"
 #include "support/formats/checksum.h"
-#include "support/machine.h"
-#include "support/text.h"
+#include "support/system/child_process.h"
+#include "support/system/machine.h"
+#include "support/text/text.h"
 #include "training/streams.h"
 
 namespace kalaha {
 
 AgentSpec named_opponent(const Config& config, const std::string& name) {
   AgentSpec spec = parse_agent(name, config.folders);
-  choose_game(exactly(config.game), carriers_of({spec}), ignore_notice);
+  choose_game(exactly(config.game), games_declared_by({spec}), ignore_notice);
   return spec;
 }
 
@@ -28,7 +29,7 @@ std::string reference_label(const Config& config) {
 }
 
 static bool fits_in(const NetworkShape& room, const Model& model) {
-  return model.shape.width <= room.width && model.shape.blocks <= room.blocks;
+  return room.is_gated() && model.shape.width <= room.width && model.shape.blocks <= room.blocks;
 }
 
 /// Of the shipped models for the nearest rules, the largest that the config's network can hold.
@@ -41,10 +42,7 @@ static const Model& shipped_start(const AgentSpec& spec, const Config& config) {
 }
 
 static AgentSpec named_start(const Config& config) {
-  // In a config, a folder that is called `pretrained` has always meant that folder.
-  const std::string& name = config.initial_model;
-  const bool is_run = path_exists(Path(name) / kModelFileName);
-  return parse_model_name(is_run ? std::filesystem::absolute(name).string() : name, config.folders);
+  return parse_model_name(config.initial_model, config.folders);
 }
 
 Model named_model(const Config& config) {
@@ -60,11 +58,18 @@ Model named_model(const Config& config) {
   NetworkShape shape = model.shape;
   shape.more_stones = config.network.more_stones;  // These may differ.
   if (shape != config.network) {
-    throw InputError("the model needs network.width={}, network.blocks={} and network.value={}",
-                     shape.width, shape.blocks, value_kind_names()[size_t(shape.value)]);
+    std::string own_keys;
+    for (const auto& [key, value] : shape.keys)
+      own_keys += fmt::format(" network.{}={},", key, value);
+    throw InputError(
+        "the model needs network.type={},{} network.width={}, network.blocks={} and "
+        "network.value={}",
+        shape.type, own_keys, shape.width, shape.blocks, value_kind_names()[size_t(shape.value)]);
   }
   model.game.rules = config.game.rules;
-  return with_stones(model, config.game.stones, config.network.more_stones);
+  model = with_stones(model, config.game.stones, config.network.more_stones);
+  check_can_run(model);
+  return model;
 }
 
 bool asks_for_reference(const Config& config) {

@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "agents/agent_spec.h"
-#include "evaluation/suite.h"
+#include "agents/naming/agent_spec.h"
+#include "env/files/suite.h"
 #include "training/config.h"
 
 namespace kalaha {

@@ -1,16 +1,30 @@
-// The training loop.
+// A round's work: copies of the weights and the games, and what becomes of them.
 #pragma once
 
-#include <functional>
-
-#include "support/thread_pool.h"
 #include "training/run_state.h"
 
 namespace kalaha {
 
-/// Plays and learns, a round at a time, for as long as `go_on` says so. It may look at `state`, and
-/// save it. A round that throws, for a stop or a loss that is not finite, leaves no trace.
-void train_in_rounds(RunState& state, Learner& learner, Cluster& cluster, ThreadPool& pool,
-                     const std::function<bool()>& go_on);
+struct Round {
+  std::shared_ptr<const Network> network;  ///< For self-play.
+  std::vector<Shard> shards;               ///< The games in flight, in a batch for each task.
+  LearnerState learned;                    ///< The weights and the optimiser's memory.
+  Losses losses = {};
+  // From the shards, once they have been played:
+  std::vector<GameInFlight> unfinished = {};
+  std::vector<FinishedGame> finished = {};
+  int64_t simulations = 0;
+};
+
+Round begin_round(const RunState& state, const Learner& learner, int threads);
+/// Empties the shards into the round's last three fields.
+void collect_games(Round& round);
+/// So that a run ends at exactly `stop.games`.
+void drop_games_past_the_limit(const RunState& state, std::vector<FinishedGame>& finished);
+
+/// What `selfplay.evaluator` comes to, given where the learner is.
+bool plays_in_libtorch(const Config& config, bool on_gpu);
+/// Copies of the games, in the batches that suit that back end.
+std::vector<Shard> shards_of(std::span<const GameInFlight> games, bool in_libtorch, int threads);
 
 }  // namespace kalaha

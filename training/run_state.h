@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "training/learner.h"
-#include "training/self_play.h"
+#include "training/starts/starts.h"
 
 namespace kalaha {
 
@@ -41,6 +41,9 @@ struct Progress {
   bool finished = false;  ///< The limit was reached, and the last line written.
   ScheduleOrigin origin;
   Interim interim;
+
+  void count_round(int64_t steps, int64_t round_simulations, const Losses& losses);
+  void count_game(const FinishedGame& game);
 };
 
 /// What one rank has that the others do not.
@@ -56,7 +59,7 @@ struct RunState {
   LearnerState learner;
   Replay replay;
   std::vector<GameInFlight> games;
-  std::vector<GameInFlight::Head> weak_spots = {};  ///< See weak_spots.h.
+  Starts starts = {};
   std::string metrics = {};     ///< The whole of metrics.jsonl, on the first rank.
   std::string kept_games = {};  ///< Likewise the rows of self-play.tsv.
   /// Those of the other ranks, just after a checkpoint is read and just before one is written.
@@ -65,8 +68,8 @@ struct RunState {
   double closing_seconds = 0;
 };
 
-/// Loads `network.init` if the config names one.
-RunState initial_state(const Config& config);
+/// Before the first round, with these weights.
+RunState initial_state(const Config& config, Model model);
 
 /// Continues under `config`. New limits restart the schedule from here.
 void reconfigure(RunState& state, const Config& config);
@@ -76,14 +79,5 @@ double schedule_fraction(const RunState& state);
 bool limit_reached(const RunState& state);
 /// For the learner's step number `step`, counted from 0.
 double learning_rate(const RunState& state, int64_t step);
-/// One for each step that the games so far have earned and the learner has not yet taken.
-std::vector<double> rates_for_round(const RunState& state);
-
-/// What `selfplay.evaluator` comes to, given where the learner is.
-bool plays_in_libtorch(const Config& config, bool on_gpu);
-/// The latest weights, in that back end.
-std::shared_ptr<const Network> self_play_network(const RunState& state, const Learner& learner);
-/// Copies of the games in flight, in the batches that suit that back end.
-std::vector<Shard> shards_of(const RunState& state, const Learner& learner, int threads);
 
 }  // namespace kalaha

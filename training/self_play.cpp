@@ -2,7 +2,7 @@
 
 #include "env/batch.h"
 #include "training/config.h"
-#include "training/starts/new_game.h"
+#include "training/starts/starts.h"
 #include "training/td_targets.h"
 
 namespace kalaha {
@@ -17,8 +17,7 @@ std::vector<Sample> result_targets(std::span<const Step> steps) {
   return samples;
 }
 
-void play_shard(const Config& config, std::span<const GameInFlight::Head> weak_spots,
-                Search& search, Shard& shard) {
+void play_shard(const Config& config, const Starts& starts, Search& search, Shard& shard) {
   const SelfPlayConfig& selfplay = config.selfplay;
   const int count = static_cast<int>(shard.games.size());
   BatchEnvironment environment(config.game, count);  // `play`, for all of the games at once.
@@ -51,9 +50,9 @@ void play_shard(const Config& config, std::span<const GameInFlight::Head> weak_s
       shard.finished.push_back({selfplay.value_target == ValueTarget::kResult
                                     ? result_targets(steps)
                                     : td_targets(steps, static_cast<float>(selfplay.lambda)),
-                                head.plies, head.seat == 0 ? margin : -margin, head.seat,
-                                moves[i]});
-      head = new_game(config, weak_spots, Random(head.random.bits())).head;
+                                int(steps.size()), head.plies, head.seat == 0 ? margin : -margin,
+                                head.seat, moves[i]});
+      head = starts.next(config, Random(head.random.bits()));
       steps.clear();
       environment.set_position(i, head.position);
     }

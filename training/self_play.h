@@ -7,6 +7,7 @@
 namespace kalaha {
 
 struct Config;  // The keys of the YAML file.
+struct Starts;  // Where games begin.
 
 /// Games that one thread plays in lockstep, which makes this the network's batch size.
 constexpr int kGamesPerShard = 32;
@@ -35,11 +36,12 @@ struct GameInFlight {
 };
 
 struct FinishedGame {
-  std::vector<Sample> samples;
-  int plies;
-  int first_player_margin;
-  int last_seat;  ///< With the samples' positions, these two give the game's moves.
-  int last_pit;
+  std::vector<Sample> samples;  ///< Empty if another rank played the game.
+  int positions = 0;            ///< How many samples it gave.
+  int plies = 0;
+  int first_player_margin = 0;
+  int last_seat = 0;  ///< With the samples' positions, these two give the game's moves.
+  int last_pit = 0;
 };
 
 struct Shard {
@@ -48,10 +50,8 @@ struct Shard {
   int64_t simulations = 0;
 };
 
-/// Makes `selfplay.moves_per_round` moves in each game. A new game replaces one that ends: after a
-/// few random moves or, as an option of ours, at one of `weak_spots`.
-void play_shard(const Config& config, std::span<const GameInFlight::Head> weak_spots,
-                Search& search, Shard& shard);
+/// Makes `selfplay.moves_per_round` moves in each game. A new game replaces one that ends.
+void play_shard(const Config& config, const Starts& starts, Search& search, Shard& shard);
 
 /// AlphaZero's value targets: what each position's mover really went on to win.
 std::vector<Sample> result_targets(std::span<const Step> steps);

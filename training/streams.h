@@ -7,5 +7,6 @@ namespace kalaha {
 
 constexpr uint64_t kWeightsStream = 1;
 constexpr uint64_t kSelfPlayStream = 2;
+constexpr uint64_t kLearnerStream = 3;
 
 }  // namespace kalaha

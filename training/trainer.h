@@ -1,22 +1,30 @@
-// All that a run does around its rounds: it starts or resumes, evaluates, and saves.
+// All that a run does around the loop in loop.cpp: the folder, evaluation, the clock and the ranks.
 #pragma once
 
 #include <functional>
 #include <memory>
 
-#include "support/stopwatch.h"
+#include "training/clock.h"
 #include "training/named_files.h"
 #include "training/reporting/journal.h"
 #include "training/reporting/monitor.h"
+#include "training/round.h"
 #include "training/storage/run_folder.h"
+#include "training/storage/status.h"
 
 namespace kalaha {
+
+/// Whoever follows a run.
+struct Observer {
+  /// After each round, with the latest value of each metric.
+  std::function<void(const Metrics&)> watch = [](const Metrics& /*latest*/) {};
+  Notify progress = ignore_notice;       ///< During other work.
+  RenderReport render_report = nullptr;  ///< Without it, the run has no report.html.
+};
 
 /// One for each rank. All run the same loop; the first also evaluates and keeps the folder.
 class Trainer {
  public:
-  using Watch = std::function<void(const Metrics&)>;
-
   /// For the first rank. Both check all that they can before they write anything, and throw
   /// InputError.
   static std::unique_ptr<Trainer> start(const Config& config, const Path& folder,
@@ -30,14 +38,26 @@ class Trainer {
   static std::unique_ptr<Trainer> join(MakeLearner make_learner, Cluster& cluster);
 
   /// Trains until a limit, and returns true; or until a signal, and returns false. Either way the
-  /// state is saved. `watch` is called after each round, with the latest value of each metric, and
-  /// `progress` during other work.
-  bool run(const Watch& watch, const Notify& progress = ignore_notice);
+  /// state is saved.
+  bool run(Observer observer = {});
+
+  // The steps of the loop.
+
+  /// False at a limit. Throws Interrupted after a signal.
+  bool goes_on(ThreadPool& pool);
+  /// Learns while it plays each shard, and then fills in the round's results.
+  void run_side_by_side(Round& round, ThreadPool& pool, const std::function<void(Shard&)>& play,
+                        const std::function<void()>& learn);
+  /// It also writes any line of metrics that is due.
+  void evaluate_if_due();
+  void save_if_due();
 
   const RunState& state() const { return state_; }
   const Learner& learner() const { return *learner_; }
   const Cluster& cluster() const { return cluster_; }
-  int threads() const { return thread_count(state_.config, cluster_.place().ranks_on_these_cores); }
+  int threads() const {
+    return thread_count(state_.config, cluster_.topology().ranks_on_these_cores);
+  }
   // Only on the first rank:
   const RunFolder& folder() const { return *folder_; }
   /// The closing evaluation of a run that reached its limit.
@@ -49,40 +69,40 @@ class Trainer {
 
  private:
   /// What depends on a clock or a signal, and so must be settled between the ranks.
-  struct Orders {
-    double seconds;
-    double closing_seconds;
-    bool finish;
-    bool save;
-    bool stop;
+  struct Decision {
+    double seconds = 0;
+    double closing_seconds = 0;
+    bool finish = false;
+    bool save = false;
+    bool stop = false;
   };
 
-  /// `grace` seconds after `stop.time`, or after now if that is later. Never, with no such limit.
-  Deadline time_limit(double grace) const;
+  void open_folder();
   void record_provenance() const;
-  void prepare_suite();
+  void record(const RunStatus& status) const;
+  /// Returns false if a signal ends it.
+  bool work();
+  /// The others wait, and stop with it.
+  void on_first_rank(const std::function<void()>& work);
   void prepare_baselines();
+  void decide(bool at_limit);
   void close();
-  /// Returns whether there is to be another.
-  bool between_rounds(const Watch& watch, ThreadPool& pool);
-  Orders agree_on(Orders own);
   void save();
   void log(const std::function<Strength()>& evaluate);
   void remember(const Metrics& metrics);
-  void update_clock() { state_.progress.seconds = seconds_before_ + clock_.seconds(); }
+  void update_clock() { state_.progress.seconds = clock_.seconds(); }
 
-  Stopwatch clock_;
-  Stopwatch since_checkpoint_;
   RunState state_;
-  double seconds_before_;
+  RunClock clock_;
   Notify warn_;
   Cluster& cluster_;
   std::unique_ptr<Learner> learner_;
   std::unique_ptr<Monitor> monitor_;
   std::unique_ptr<RunFolder> folder_;
   std::unique_ptr<Journal> journal_;
-  Notify progress_ = ignore_notice;
-  Contents start_contents_;  ///< Empty unless this sitting has read `network.init`.
+  Observer observer_;
+  Decision decision_;
+  Contents start_contents_;  ///< Empty unless this process has read `network.init`.
   Metrics latest_;
   Strength strength_;
   bool has_diverged_ = false;

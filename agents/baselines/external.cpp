@@ -3,14 +3,16 @@
 #include <mutex>
 
 #include "env/notation.h"
-#include "support/child_process.h"
-#include "support/text.h"
+#include "support/system/child_process.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {
 
 /// Added to the time for a program's first answer, since it has to start.
 constexpr double kStartUpSeconds = 1;
+/// How long a program is watched before any game, to see whether it fails to start.
+constexpr double kFailedStartSeconds = 0.1;
 /// For a program to end once its input is closed.
 constexpr double kClosingSeconds = 1;
 /// A program's first answers, and all once it has erred so, are followed by a wait for a second
@@ -48,6 +50,28 @@ class Program {
   double seconds() const { return program_.seconds; }
   Process start() const {
     return std::make_unique<ChildProcess>(from_folder(program_.folder, program_.command));
+  }
+  /// Throws InputError if the program does not start. Otherwise that process is the first to be
+  /// used.
+  void start_first() {
+    try {
+      Process process = start();
+      // A go-between such as `env` starts well, and then ends as a shell does for a missing
+      // program.
+      if (process->speaks_within(kFailedStartSeconds)) {
+        close_down({&process, 1});
+        if (const int status = process->status().value_or(0); status == 126 || status == 127)
+          throw RunError("could not start: it ended at once, with status {}", status);
+        return;
+      }
+      give_back(std::move(process));
+    } catch (const RunError& error) {
+      throw InputError(
+          "the program {} {}. It must be executable (chmod +x). A script's first line must name an "
+          "installed interpreter, as in #!/bin/sh, with no byte-order mark before it and no "
+          "Windows line end (CRLF)",
+          show(program_.command.at(0)), error.what());
+    }
   }
   /// Null if none is idle, or if that one has ended meanwhile or is another process's.
   Process take() {
@@ -114,7 +138,8 @@ class External : public Agent {
  private:
   int ask(Position position) {
     if (!process_) process_ = program_->take();
-    const Deadline deadline(program_->seconds() + (process_ ? 0 : kStartUpSeconds));
+    const Deadline deadline(program_->seconds() +
+                            (process_ && program_->answers > 0 ? 0 : kStartUpSeconds));
     if (!process_) process_ = program_->start();
     refuse_another_line(0);
     if (!process_->send(to_string(rules_, position))) throw RunError("does not read its input");
@@ -170,12 +195,7 @@ class External : public Agent {
 Player external_player(std::string name, const Rules& rules, const ExternalProgram& program,
                        const Notify& warn) {
   const auto shared = std::make_shared<Program>(name, program, warn);
-  const Path path = program.command.at(0);
-  try {
-    if (!check_program(path)) shared->start();  // Only the system can judge a compiled one.
-  } catch (const RunError& error) {
-    throw InputError("the program {} {}", show(path), error.what());
-  }
+  shared->start_first();
   return {.name = std::move(name),
           .make = [=] { return std::make_unique<External>(rules, shared); },
           .is_external = true};

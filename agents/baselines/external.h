@@ -2,9 +2,9 @@
 #pragma once
 
 #include "agents/agent.h"
-#include "support/child_process.h"
-#include "support/line_reader.h"
 #include "support/notify.h"
+#include "support/system/child_process.h"
+#include "support/system/line_reader.h"
 
 namespace kalaha {
 

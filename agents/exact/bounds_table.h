@@ -7,7 +7,7 @@
 
 #include "agents/exact/claim.h"
 #include "env/position_index.h"
-#include "support/zeroed_array.h"
+#include "support/system/zeroed_array.h"
 
 namespace kalaha {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "agents/exact/table_cache.h"
-#include "support/machine.h"
 #include "support/stop.h"
+#include "support/system/machine.h"
 
 namespace kalaha {
 namespace {

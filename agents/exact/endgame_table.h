@@ -6,10 +6,10 @@
 #include <thread>
 
 #include "env/position_index.h"
-#include "support/files.h"
 #include "support/notify.h"
+#include "support/system/files.h"
+#include "support/system/zeroed_array.h"
 #include "support/thread_pool.h"
-#include "support/zeroed_array.h"
 
 namespace kalaha {
 

@@ -53,7 +53,7 @@ class Expansion {
  public:
   struct Child : OpenMove {
     uint64_t number;  ///< In the endgame table, if that has the position.
-    Memory::Key key;  ///< Otherwise.
+    Memory::Key key;  ///< In the memory, if the table does not have it.
   };
 
   /// Settles what moves it can by counting stones, by the table or from memory. All entries are

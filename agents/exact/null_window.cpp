@@ -1,6 +1,6 @@
 #include "agents/exact/null_window.h"
 
-#include "agents/exact/guide/scout.h"
+#include "agents/exact/guide/move_orderer.h"
 #include "support/stop.h"
 
 namespace kalaha {
@@ -23,15 +23,16 @@ uint64_t mark_of(const OpenMove& move) {
 
 }  // namespace
 
-NullWindowSearch::NullWindowSearch(const EndgameTable& table, BoundsTable& known, Company company)
-    : table_(table), known_(known), company_(std::move(company)) {}
+NullWindowSearch::NullWindowSearch(const EndgameTable& table, BoundsTable& known, Context context)
+    : table_(table), known_(known), context_(std::move(context)) {}
 
 std::optional<int> NullWindowSearch::test(Claim claim) {
   Node root = {};
   root.claim = claim;
   root.stones = claim.position.stones_in_play();
   root.key = known_.key(claim.position, root.stones);
-  if (company_.scout != nullptr) root.cost = std::max(kQuickCost, company_.scout->cost_of(claim));
+  if (context_.orderer != nullptr)
+    root.cost = std::max(kQuickCost, context_.orderer->cost_of(claim));
   try {
     return search(root);
   } catch (const TeamMateFinished&) {
@@ -41,11 +42,11 @@ std::optional<int> NullWindowSearch::test(Claim claim) {
 
 [[gnu::always_inline]] inline std::atomic<uint64_t>* NullWindowSearch::busy_mark(
     const Node& node) const {
-  if (company_.team == nullptr) return nullptr;
-  const bool is_large = company_.scout != nullptr
+  if (context_.team == nullptr) return nullptr;
+  const bool is_large = context_.orderer != nullptr
                             ? node.cost > kSharedCost
                             : node.stones > table_.stones() + kSharedAboveTable;
-  return is_large ? &company_.team->busy[mark_of(node) >> (64 - SearchTeam::kBits)] : nullptr;
+  return is_large ? &context_.team->busy[mark_of(node) >> (64 - SearchTeam::kBits)] : nullptr;
 }
 
 [[gnu::always_inline]] inline int NullWindowSearch::search_marked(const Node& node) {
@@ -59,10 +60,10 @@ std::optional<int> NullWindowSearch::test(Claim claim) {
 [[gnu::always_inline]] inline Bounds NullWindowSearch::search_moves(const Node& node, int hint) {
   const int target = node.claim.target;
   Choices moves(table_, known_, node.claim);
-  if (company_.scout == nullptr) {
+  if (context_.orderer == nullptr) {
     if (hint != kNoMove) moves.put_first(hint);
   } else if (!moves.holds()) {
-    company_.scout->rank(moves.open(), node.cost);
+    context_.orderer->rank(moves.open(), node.cost);
   }
   std::array<const Node*, kMaxPits> put_off;
   size_t put_off_count = 0;
@@ -90,29 +91,29 @@ int NullWindowSearch::search(const Node& node) {
   if (known.low >= target) return known.low;
   if (known.high < target) return known.high;
 
-  if (nodes_ / kNodesBetweenPauses > pauses_) look_up_from_work();
+  if (nodes_ / kNodesBetweenPauses > pauses_) poll();
   const uint64_t nodes_before = nodes_;
   std::optional<int> quick;
-  if (company_.scout != nullptr && node.cost < kQuickCost)
-    quick = company_.scout->quick_search().test(node.claim, nodes_);
+  if (context_.orderer != nullptr && node.cost < kQuickCost)
+    quick = context_.orderer->quick_search().test(node.claim, nodes_);
   nodes_ += uint64_t{!quick};
   const Bounds proven =
       quick ? proven_by(*quick, target, node.stones) : search_moves(node, known.move);
 
   const uint64_t work = nodes_ - nodes_before;
   known_.store(node.key, node.stones, proven, work);
-  if (work >= kNodesWorthKeeping && company_.keep) {
-    company_.keep({node.claim.position.without_stores(), int16_t(proven.low), int16_t(proven.high),
+  if (work >= kNodesWorthKeeping && context_.keep) {
+    context_.keep({node.claim.position.without_stores(), int16_t(proven.low), int16_t(proven.high),
                    int16_t(proven.move), int16_t(std::bit_width(work))});
   }
   return proven.low >= target ? proven.low : proven.high;
 }
 
-void NullWindowSearch::look_up_from_work() {
-  if (company_.team != nullptr && company_.team->done.load(std::memory_order_relaxed))
+void NullWindowSearch::poll() {
+  if (context_.team != nullptr && context_.team->done.load(std::memory_order_relaxed))
     throw TeamMateFinished();
   throw_if_stopped();
-  if (++pauses_ % kPausesBetweenPolls == 0 && company_.poll) company_.poll(take_nodes());
+  if (++pauses_ % kPausesBetweenPolls == 0 && context_.poll) context_.poll(take_nodes());
 }
 
 }  // namespace kalaha

@@ -11,7 +11,7 @@
 
 namespace kalaha {
 
-class Scout;
+class MoveOrderer;
 
 /// What the threads that work on one claim share besides the tables. Each searches the whole tree,
 /// but puts off positions that another is inside (ABDADA: Weill, 1996).
@@ -23,19 +23,19 @@ struct SearchTeam {
 
 /// Alpha-beta with a window of zero width, down to the endgame table. One for each thread.
 ///
-/// A scout only decides which move is searched first, and by which search. Every bound comes from
-/// an `Expansion`, which knows no prediction.
+/// An orderer only decides which move is searched first, and by which search. Every bound comes
+/// from an `Expansion`, which knows no prediction.
 class NullWindowSearch {
  public:
-  struct Company {
+  struct Context {
     SearchTeam* team = nullptr;
-    Scout* scout = nullptr;
+    MoveOrderer* orderer = nullptr;
     /// Gets `take_nodes` every few milliseconds. It may throw to end the search.
     std::function<void(uint64_t)> poll = nullptr;
     std::function<void(const Fact&)> keep = nullptr;
   };
 
-  NullWindowSearch(const EndgameTable& table, BoundsTable& known, Company company);
+  NullWindowSearch(const EndgameTable& table, BoundsTable& known, Context context);
 
   /// A lower bound on the mover's lead that reaches the target, or an upper bound below it.
   /// Nothing if a team mate answered first. The table must not cover the position.
@@ -53,11 +53,11 @@ class NullWindowSearch {
   Bounds search_moves(const Node& node, int hint);
   int search_marked(const Node& node);
   std::atomic<uint64_t>* busy_mark(const Node& node) const;
-  void look_up_from_work();
+  void poll();
 
   const EndgameTable& table_;
   BoundsTable& known_;
-  Company company_;
+  Context context_;
   uint64_t nodes_ = 0;
   uint64_t nodes_taken_ = 0;
   uint64_t pauses_ = 0;

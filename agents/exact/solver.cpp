@@ -5,8 +5,8 @@
 
 #include "agents/exact/guide/guide.h"
 #include "agents/exact/null_window.h"
-#include "support/machine.h"
-#include "support/numbers.h"
+#include "support/system/machine.h"
+#include "support/text/numbers.h"
 
 namespace kalaha {
 namespace {
@@ -138,7 +138,7 @@ std::optional<int> Solver::attempt(Claim claim, Count& effort, const SolveOption
   const auto team = threads > 1 ? std::make_unique<SearchTeam>() : nullptr;
   std::atomic<int> answer{0};
   const auto work = [&](int member, int /*worker*/) {
-    const Guide::ScoutOnLoan scout = guide_ ? guide_->lend_scout() : nullptr;
+    const Guide::BorrowedOrderer orderer = guide_ ? guide_->lend_orderer() : nullptr;
     const auto count = [&](uint64_t nodes) {
       effort += nodes;
       const uint64_t before = nodes_.fetch_add(nodes);
@@ -150,7 +150,7 @@ std::optional<int> Solver::attempt(Claim claim, Count& effort, const SolveOption
       report(false);
       if (takes_rehearsal()) throw TimeToRehearse();
     };
-    NullWindowSearch search(*table_, known_, {team.get(), scout.get(), poll, options.keep});
+    NullWindowSearch search(*table_, known_, {team.get(), orderer.get(), poll, options.keep});
     const auto finish = [&] {
       if (team) team->done = true;
       count(search.take_nodes());
@@ -174,7 +174,7 @@ std::optional<int> Solver::attempt(Claim claim, Count& effort, const SolveOption
 int Solver::first_guess(Position position) {
   const int lead = position.store_lead();
   if (!guide_ || position.is_over() || table_->covers(position)) return lead;
-  return lead + int(std::floor(guide_->lend_scout()->guess_lead(position).value_or(0)));
+  return lead + int(std::floor(guide_->lend_orderer()->guess_lead(position).value_or(0)));
 }
 
 Bounds Solver::prove(Position position, int margin, const SolveOptions& options) {

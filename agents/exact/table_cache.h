@@ -5,8 +5,8 @@
 #include <span>
 
 #include "env/rules.h"
-#include "support/locks.h"
 #include "support/notify.h"
+#include "support/system/locks.h"
 
 namespace kalaha {
 

@@ -1,6 +1,7 @@
 // No tree, as in TD-Gammon (Tesauro, 1995): value the position after each move, and play the best.
 // Self-play adds the random moves and TD(λ).
-#include "agents/search/search.h"
+#include "agents/search/searches.h"
+#include "models/inference/prediction_cache.h"
 
 namespace kalaha {
 namespace {
@@ -36,7 +37,7 @@ class OnePly final : public Search {
       }
     }
     predictions_.resize(batch_.size());
-    network_->evaluate(batch_, predictions_);
+    cache_.evaluate(batch_, predictions_);
 
     auto outcome = outcomes_.begin();
     auto prediction = predictions_.begin();
@@ -53,6 +54,7 @@ class OnePly final : public Search {
 
  private:
   std::shared_ptr<const Network> network_;
+  PredictionCache cache_{network_};
   std::vector<Outcome> outcomes_;
   std::vector<Position> batch_;
   std::vector<Prediction> predictions_;
@@ -63,5 +65,7 @@ class OnePly final : public Search {
 std::unique_ptr<Search> make_one_ply(const SearchParts& parts) {
   return std::make_unique<OnePly>(parts.network);
 }
+
+std::vector<Key> one_ply_keys(SearchSettings& /*settings*/, SearchUse /*use*/) { return {}; }
 
 }  // namespace kalaha

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "models/inference/prediction_cache.h"
-#include "support/zeroed_array.h"
+#include "support/system/zeroed_array.h"
 
 namespace kalaha {
 

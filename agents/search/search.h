@@ -10,7 +10,7 @@ namespace kalaha {
 template <class T>
 using PerPit = std::array<T, kMaxPits>;
 
-/// Each search reads those that it knows.
+/// Each search reads those that it declares as its keys, with these as their defaults.
 struct SearchSettings {
   int simulations = 64;
   std::string name = "tuned";
@@ -42,7 +42,7 @@ struct Root {
 
 /// Values are in the network's terms, for the player to move.
 struct SearchResult {
-  int move = kNoMove;       ///< To play.
+  int move = kNoMove;       ///< The one to play, which in self-play may explore.
   int best_move = kNoMove;  ///< The one that `policy` likes most.
   float value = 0;
   PerPit<float> policy = {};  ///< What the network should learn to say.

@@ -2,7 +2,7 @@
 
 #include "agents/search/shortcuts.h"
 #include "agents/search/tree.h"
-#include "env/game_record.h"
+#include "env/files/game_record.h"
 
 namespace kalaha {
 namespace {
@@ -52,9 +52,9 @@ class EntryLister {
       } else {
         pits.push_back(pit);
       }
-      Table table = {node.position, seat};
-      for (const int move : pits) table.play(rules_, move);
-      entries_.push_back({parent, pits, table.position, table.seat, branch.visits, branch.prior,
+      GameState state = {node.position, seat};
+      for (const int move : pits) state.play(rules_, move);
+      entries_.push_back({parent, pits, state.position, state.seat, branch.visits, branch.prior,
                           at_the_root(branch.q), std::nullopt, branch.is_exact});
       if (branch.child != 0) add_below(tree_.nodes[branch.child]);
     }

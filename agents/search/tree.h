@@ -4,6 +4,7 @@
 #include <Eigen/Core>
 
 #include "agents/search/search_tree.h"
+#include "models/inference/prediction_cache.h"
 #include "support/stop.h"
 
 namespace kalaha {
@@ -130,7 +131,7 @@ class TreeSearch final : public Search {
       if (node.next != Next::kOver) batch_.push_back(node.position);
     }
     predictions_.resize(batch_.size());
-    parts_.network->evaluate(batch_, predictions_);
+    cache_.evaluate(batch_, predictions_);
     auto prediction = predictions_.begin();
     for (Node& node : nodes) {
       if (node.next != Next::kOver) node.receive(*prediction++);
@@ -148,6 +149,7 @@ class TreeSearch final : public Search {
   }
 
   SearchParts parts_;
+  PredictionCache cache_{parts_.network};
   std::vector<Node> nodes_;  ///< The roots come first.
   std::vector<Walk> walks_;
   std::vector<const Node*> leaves_;

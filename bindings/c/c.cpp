@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstdio>
 
-#include "agents/agent_spec.h"
 #include "agents/bot.h"
+#include "agents/naming/agent_spec.h"
 #include "env/move_path.h"
 #include "env/notation.h"
 

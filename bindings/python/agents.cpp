@@ -2,10 +2,10 @@
 #include "agents/sparring.h"
 #include "bindings/python/caller.h"
 #include "bindings/python/entrant.h"
-#include "evaluation/openings.h"
+#include "evaluation/matches/openings.h"
 #include "evaluation/result_json.h"
-#include "support/machine.h"
-#include "support/text.h"
+#include "support/system/machine.h"
+#include "support/text/text.h"
 
 namespace kalaha::python {
 namespace {
@@ -69,7 +69,7 @@ void bind_entrant(nb::module_& module) {
               const std::vector<int>& trained_stones) {
              const std::string name = entrant.policy ? "the policy " + quote(entrant.spec.label)
                                                      : "the agent " + entrant.spec.label;
-             return Entrant{entrant.spec, entrant.policy, GameCarrier{name, game, trained_stones},
+             return Entrant{entrant.spec, entrant.policy, DeclaredGame{name, game, trained_stones},
                             insists, parse_seed(seed)};
            })
       .def("pack",

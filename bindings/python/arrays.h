@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "env/notation.h"
-#include "support/numbers.h"
+#include "support/text/numbers.h"
 
 namespace kalaha::python {
 

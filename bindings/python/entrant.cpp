@@ -6,8 +6,8 @@
 
 namespace kalaha::python {
 
-std::vector<GameCarrier> Entrant::carriers() const {
-  std::vector<GameCarrier> all = carriers_of({spec});
+std::vector<DeclaredGame> Entrant::declared_games() const {
+  std::vector<DeclaredGame> all = games_declared_by({spec});
   if (own_game) all.insert(all.begin(), *own_game);
   return all;
 }
@@ -32,11 +32,11 @@ Player Entrant::prepare(const Game& game, PlayerFactory& factory) const {
 }
 
 Game game_for(const std::optional<Game>& wanted, const std::vector<Entrant>& entrants,
-              std::vector<GameCarrier> files) {
+              std::vector<DeclaredGame> files) {
   GameOptions options = options_for(wanted);
   const bool is_open = !wanted && files.empty();
   for (const Entrant& entrant : entrants) {
-    std::ranges::copy(entrant.carriers(), std::back_inserter(files));
+    std::ranges::copy(entrant.declared_games(), std::back_inserter(files));
     if (!is_open || !entrant.own_game || !entrant.insists) continue;
     const int stones = entrant.own_game->game.stones;
     if (options.stones.value_or(stones) != stones)

@@ -2,7 +2,7 @@
 #include "bindings/python/module.h"
 #include "env/batch.h"
 #include "env/board_picture.h"
-#include "support/text.h"
+#include "support/text/text.h"
 
 namespace kalaha::python {
 namespace {

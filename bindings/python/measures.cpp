@@ -1,12 +1,11 @@
 // What `eval`, `certify` and `solve` do, with their JSON as the result.
-#include "agents/guide_choice.h"
+#include "agents/naming/guide_choice.h"
 #include "bindings/python/caller.h"
 #include "bindings/python/entrant.h"
-#include "evaluation/match.h"
-#include "evaluation/openings.h"
-#include "evaluation/reference_suite.h"
+#include "evaluation/matches/match.h"
 #include "evaluation/result_json.h"
-#include "support/text.h"
+#include "evaluation/truth/reference_suite.h"
+#include "support/text/text.h"
 
 namespace kalaha::python {
 namespace {
@@ -17,12 +16,11 @@ std::string blunders(const Entrant& entrant, const std::optional<Game>& wanted, 
   Json result;
   limits.run([&](const SolverResources& resources) {
     const SuiteChoice choice(suite.string());
-    const Game game = game_for(wanted, {entrant}, choice.carriers());
+    const Game game = game_for(wanted, {entrant}, choice.declared_games());
     const Suite positions = choice.load(game, resources);
     PlayerFactory factory(game, resources);
     const SuiteScore score =
-        score_suite(positions, entrant.prepare(game, factory), seed, *resources.pool);
-    warn_of_gaps(score, warn);
+        score_suite(positions, entrant.prepare(game, factory), seed, *resources.pool, warn);
     result = suite_json(game.rules, score);
   });
   return json_line(result);
@@ -37,16 +35,12 @@ std::string match(const Entrant& agent, const Entrant& opponent, const std::opti
   limits.run([&](const SolverResources& resources) {
     const OpeningChoice choice =
         in_context("openings", [&] { return parse_openings(openings_name.string()); });
-    const Game game = game_for(wanted, {agent, opponent}, choice.file.carriers());
+    const Game game = game_for(wanted, {agent, opponent}, choice.file.declared_games());
     PlayerFactory factory(game, resources);
     const std::vector<Player> players = {agent.prepare(game, factory),
                                          opponent.prepare(game, factory)};
-    const MatchSettings settings = {pairs_for(games, warn), seed};
-    const std::vector<GameRecord> openings =
-        make_openings(game, choice, settings.pairs, seed, *resources.pool);
-    const std::vector<Match> matches =
-        play_matches(game.rules, players, {{0, 1}}, openings, settings, *resources.pool);
-    warn_of_weak_evidence(players, matches, openings.size(), settings.pairs, warn);
+    const std::vector<Match> matches = hold_matches(
+        game, players, {{0, 1}}, choice, {pairs_for(games, warn), seed}, *resources.pool, warn);
     result = matches_json(players, matches).at(0);
   });
   return json_line(result);
@@ -66,7 +60,7 @@ std::string certificate_for(const Entrant& entrant, const std::optional<Game>& w
       PlayerFactory factory(game, resources);
       return certify(game, entrant.prepare(game, factory), settings, *resources.pool);
     };
-    within(Deadline(seconds), [&] { keep_in(certificate, walk); });
+    certificate = kept_within(Deadline(seconds), walk);
     if (!certificate.worst) warn("the " + describe_shortfall(certificate));
   });
   return json_line(certificate_json(certificate, true));
@@ -102,7 +96,7 @@ struct SolverChoice {
   GuideChoice guide;
 
   GrowingSolver make(const Game& game, SolverResources resources, int hardest) const {
-    choose_game(exactly(game), guide.carriers(), warn);
+    choose_game(exactly(game), guide.declared_games(), warn);
     if (table) resources.table_stones = parse_named("table", *table, 0, kMaxStones);
     resources.guide = guide.source();
     return {game.rules, resources, hardest};
@@ -125,12 +119,9 @@ std::string solve(const Game& game, const Given<int64_t, 2>& rows,
     GrowingSolver solver = choice.make(game, resources, hardest);
     warn_if_out_of_reach(game.rules, hardest, warn);
     for (const Position position : positions) {
-      Analysis analysis = final_analysis(position);
-      const auto work = [&](Solver& ready, const SolveOptions& options) {
-        analysis = analysis_of(ready.solve(position, options));
-      };
-      if (!position.is_over()) solver.work_on(position, {best_only, resources.pool}, work);
-      Json answer = analysis_json(game, position, analysis, Detail::kValues);
+      const ProofRequest request = {.position = position, .best_only = best_only};
+      Json answer =
+          proof_json(game, request, prove(request, solver, *resources.pool, ignore_notice));
       if (entrant && !position.is_over()) answer["played"] = entry_of(answer, turn++->move);
       answers.push_back(answer);
     }
@@ -149,7 +140,7 @@ std::string proof_for(const Game& game, const Given<int64_t, 2>& row, const std:
   limits.run([&](const SolverResources& resources) {
     GrowingSolver solver = choice.make(game, resources, request.position.stones_in_play());
     const auto work = [&] { return prove(request, solver, *resources.pool, ignore_notice); };
-    within(Deadline(seconds), [&] { keep_in(proof, work); });
+    proof = kept_within(Deadline(seconds), work);
   });
   return json_line(proof_json(game, request, proof));
 }
@@ -167,17 +158,17 @@ void bind_measures(nb::module_& module) {
                     return in_context("guide", [&] { return GuideChoice(name); });
                   })
       .def_static("of", [](const Entrant& agent) {
-        return in_context("guide", [&] { return GuideChoice(agent.spec, agent.carriers()); });
+        return in_context("guide", [&] { return GuideChoice(agent.spec, agent.declared_games()); });
       });
   nb::class_<SolverChoice>(module, "SolverChoice")
       .def(nb::init<std::optional<std::string>, GuideChoice>(), nb::arg("table").none(),
            nb::arg("guide"));
   module.def("game_for", [](const std::vector<Entrant>& entrants, const GuideChoice& guide) {
-    std::vector<GameCarrier> carriers;
+    std::vector<DeclaredGame> declared;
     for (const Entrant& entrant : entrants)
-      std::ranges::copy(entrant.carriers(), std::back_inserter(carriers));
-    std::ranges::copy(guide.carriers(), std::back_inserter(carriers));
-    return choose_game({}, carriers, ignore_notice);
+      std::ranges::copy(entrant.declared_games(), std::back_inserter(declared));
+    std::ranges::copy(guide.declared_games(), std::back_inserter(declared));
+    return choose_game({}, declared, ignore_notice);
   });
   module.def("solve", &solve);
   module.def("prove", &proof_for);

@@ -1,6 +1,7 @@
 // Models as flat arrays of weights, for `kalaha.torch`.
-#include "agents/agent_spec.h"
+#include "agents/naming/agent_spec.h"
 #include "bindings/python/module.h"
+#include "models/encoder.h"
 
 namespace kalaha::python {
 namespace {
@@ -12,8 +13,8 @@ struct Layout {
 
   std::vector<std::pair<std::string, std::vector<int64_t>>> tensors() const {
     std::vector<std::pair<std::string, std::vector<int64_t>>> all;
-    for (const Parameter& parameter : parameters_of(game, shape))
-      all.emplace_back(parameter.name, stored_shape(parameter));
+    for (const Parameter& parameter : gated_layout(game, shape))
+      all.emplace_back(parameter.name, parameter.shape);
     return all;
   }
 
@@ -28,7 +29,7 @@ struct Layout {
 
   /// Only what can be read again is handed out. Halves are used only if they lose nothing.
   nb::bytes file_of(const Given<float, 1>& weights, int64_t games, bool prefer_halves) const {
-    if (weights.size() != count_weights(game, shape))
+    if (weights.size() != count_weights(gated_layout(game, shape)))
       throw InputError("the weights do not fit the network's shape");
     const Model model = {game, shape, {weights.data(), weights.data() + weights.size()}, games};
     const bool in_halves = prefer_halves && !exact_halves(model).empty();
@@ -44,8 +45,9 @@ Array<float> weights_in(const Model& model) {
 
 auto load(const Path& name, const std::optional<Game>& wanted) {
   const AgentSpec spec = parse_model_name(name.string());
-  const Game game = choose_game(options_for(wanted), carriers_of({spec}), ignore_notice);
+  const Game game = choose_game(options_for(wanted), games_declared_by({spec}), ignore_notice);
   const Model& whole = model_of(spec, game);
+  require_gated(whole, "kalaha.torch.Network");
   const Model model = starting_with(whole, game.stones);
   // How `pretrained` is kept inside the library is not its users' concern.
   return std::tuple(Layout{model.game, model.shape}, weights_in(model), model.games,
@@ -66,8 +68,9 @@ void bind_models(nb::module_& module) {
       .def("game", [](const Layout& layout) { return layout.game; })
       .def("shape",
            [](const Layout& layout) {
-             const auto& [width, blocks, value, more_stones] = layout.shape;
-             return std::tuple(width, blocks, value_kind_names()[size_t(value)], more_stones);
+             const NetworkShape& shape = layout.shape;
+             return std::tuple(shape.width, shape.blocks, value_kind_names()[size_t(shape.value)],
+                               shape.more_stones);
            })
       .def("tensors", &Layout::tensors)
       .def("encode", &Layout::encode)

@@ -1,9 +1,10 @@
-#include "agents/player_factory.h"
+#include "agents/naming/player_factory.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/shared/position_queries.h"
 #include "cli/console.h"
 #include "cli/json.h"
-#include "cli/position_queries.h"
-#include "cli/tree_view.h"
+#include "cli/views/tree_view.h"
+#include "models/encoder.h"
 
 namespace kalaha {
 
@@ -37,7 +38,7 @@ int run_analyze(Invocation& call) {
       name.empty() ? std::vector<AgentSpec>() : parse_agents({name});
   bool searched = false;
   const int status =
-      answer_positions(call, source, carriers_of(named), [&](const Game& game) -> Answerer {
+      answer_positions(call, source, games_declared_by(named), [&](const Game& game) -> Answerer {
         const AgentSpec spec = named.empty() ? default_agent(game) : named[0];
         if (!tree_path.empty()) check_has_tree(spec);
         const std::shared_ptr<Agent> agent =

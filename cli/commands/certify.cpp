@@ -1,9 +1,9 @@
-#include "evaluation/certify.h"
+#include "evaluation/truth/certify.h"
 
 #include "cli/commands/commands.h"
 #include "cli/json.h"
 #include "env/notation.h"
-#include "support/text.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {
@@ -59,24 +59,23 @@ int run_certify(Invocation& call) {
     if (!path.empty()) check_text_output(path, force);
   }
   const AgentSpec spec = parse_agent(name);
-  const Game game = call.game({carriers_of({spec})});
+  const Game game = call.game({games_declared_by({spec})});
   settings.failures_wanted = mistakes_path.empty() ? 0 : kFailuresExamined;
   settings.progress = show_progress;
-  const auto in_time = [&](auto& result, const auto& work) {
-    call.finishes([&] { within(Deadline(seconds), [&] { keep_in(result, work); }); });
+  const auto in_time = [&](const auto& work) {
+    return call.keep([&] { return kept_within(Deadline(seconds), work); });
   };
-  Certificate certificate;
-  in_time(certificate, [&] { return certify(game, spec, settings, call.resources()); });
+  const Certificate certificate =
+      in_time([&] { return certify(game, spec, settings, call.resources()); });
   if (!save.empty() && certificate.worst)
     call.save([&] { write_atomically(save, {format_games(game, {&certificate.line, 1})}); });
   print_certificate(call, spec.label, settings.seat, certificate);
   if (mistakes_path.empty() || call.was_stopped()) return 0;
 
   GrowingSolver solver(game.rules, call.resources(), game.total_stones());
-  Suite mistakes;
   show_progress("solving the lines that were not won");
   bool examined_all = false;
-  in_time(mistakes, [&] {
+  const Suite mistakes = in_time([&] {
     Suite found = find_mistakes(certificate.failures, settings.seat, solver, call.pool());
     examined_all = true;
     return found;

@@ -2,7 +2,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/console.h"
-#include "support/text.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {

@@ -2,7 +2,7 @@
 #include "cli/config_files.h"
 #include "cli/json.h"
 #include "support/config/yaml_tree.h"
-#include "support/text.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 

@@ -1,12 +1,12 @@
-#include "agents/player_factory.h"
+#include "agents/naming/player_factory.h"
 #include "cli/commands/commands.h"
-#include "cli/match_request.h"
-#include "cli/match_view.h"
+#include "cli/commands/shared/match_request.h"
+#include "cli/views/match_view.h"
 #include "env/notation.h"
-#include "evaluation/coverage.h"
-#include "evaluation/reference_suite.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "evaluation/truth/coverage.h"
+#include "evaluation/truth/reference_suite.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {
@@ -78,6 +78,7 @@ void report_sprt(const Sprt& sprt, const std::vector<Player>& players,
 int run_eval(Invocation& call) {
   std::string agent;
   std::vector<std::string> names;
+  std::string openings;
   std::string suite_path;
   std::string answers_path;
   MatchRequest request;
@@ -92,8 +93,7 @@ int run_eval(Invocation& call) {
       "--games", "N", "Games against each opponent (200; with --sprt, at most 20000)",
       [&](const std::string& text) { request.games = parse_int(text, 1, kMaxMatchGames); });
   arguments.option("--openings", "KIND",
-                   "random:N, balanced, start, or a file of positions (random:4)",
-                   [&](const std::string& text) { request.openings = parse_openings(text); });
+                   "random:N, balanced, start, or a file of positions (random:4)", openings);
   arguments.flag("--sprt", sequential,
                  "Stop as soon as it is clear whether the agent is the stronger");
   arguments.option("--sprt-bounds", "A,B",
@@ -122,9 +122,12 @@ int run_eval(Invocation& call) {
   names.insert(names.begin(), agent);
   const std::vector<AgentSpec> specs = parse_agents(names);
   call.make_room_for(specs);
+  // After the agents, which may hand the command over, since a pipe can be read only once.
+  if (!openings.empty())
+    request.openings = in_context("--openings", [&] { return parse_openings(openings); });
   const SuiteChoice choice = suite_path.empty() ? SuiteChoice() : SuiteChoice(suite_path);
-  const Game game =
-      call.game({choice.carriers(), request.openings.file.carriers(), carriers_of(specs)});
+  const Game game = call.game(
+      {choice.declared_games(), request.openings.file.declared_games(), games_declared_by(specs)});
   const Suite suite = choice.load(game, call.resources());
   const std::vector<Player> players = PlayerFactory(game, call.resources()).prepare(specs);
 
@@ -132,15 +135,16 @@ int run_eval(Invocation& call) {
   if (!call.json) print_line(fmt::format("{} ({})", players[0].name, to_string(game)));
   if (players.size() > 1) {
     const std::vector<Match> matches =
-        hold_matches(call, game, players, first_against_rest(int(players.size())), request);
+        run_matches(call, game, players, first_against_rest(int(players.size())), request);
     result["matches"] = matches_json(players, matches);
     if (!call.json) print_matches(players, matches);
     if (request.sprt)
       report_sprt(*request.sprt, players, matches, call.json ? &result["matches"] : nullptr);
   }
   const SuiteScore score = call.keep([&] {
-    return suite.empty() ? SuiteScore()
-                         : score_suite(suite, players[0], call.seed(), call.pool(), show_progress);
+    return suite.empty()
+               ? SuiteScore()
+               : score_suite(suite, players[0], call.seed(), call.pool(), warn, show_progress);
   });
   if (score.total.positions > 0) {
     if (!answers_path.empty())
@@ -148,7 +152,6 @@ int run_eval(Invocation& call) {
     if (score.total.positions < std::ssize(suite))
       note(fmt::format("Stopped early: {} of {} positions were answered.", score.total.positions,
                        suite.size()));
-    warn_of_gaps(score, warn);
     result["suite"] = suite_json(game.rules, score);
     if (!call.json) print_suite(game.rules, score);
     if (const std::string endgames = describe_endgames(game, reach_of(suite));

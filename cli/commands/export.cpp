@@ -1,9 +1,9 @@
 #include "models/export/export.h"
 
-#include "agents/agent_spec.h"
+#include "agents/naming/agent_spec.h"
 #include "cli/commands/commands.h"
 #include "cli/json.h"
-#include "support/text.h"
+#include "support/text/text.h"
 #include "training/reporting/samples.h"
 
 namespace kalaha {
@@ -75,7 +75,7 @@ int run_export(Invocation& call) {
   if (extension == ".csv") return export_samples(call, source, out, force);
   const AgentSpec spec = in_context("cannot export", [&] { return parse_model_name(source); });
   // The notices wait until it is clear that there will be a file.
-  const Game game = choose_game(call.game_options, carriers_of({spec}), ignore_notice);
+  const Game game = choose_game(call.game_options, games_declared_by({spec}), ignore_notice);
   const bool is_page = extension == ".html";
   const std::vector<Model> models =
       is_page ? models_for_page(spec, game, call.game_options)
@@ -87,7 +87,7 @@ int run_export(Invocation& call) {
                             : half                 ? serialize_in_halves(model)
                                                    : serialize(model);
   check_output_path(out, force);
-  choose_game(exactly(game), {carrier_of(model, "the model " + show(source))}, warn);
+  choose_game(exactly(game), {game_declared_by(model, "the model " + show(source))}, warn);
   if (spec.keys.size() > spec.keys.count("size"))
     warn(fmt::format("the keys in {} are an agent's, and are not exported", quote(source)));
   write_atomically(out, {bytes});

@@ -1,14 +1,14 @@
 #include <random>
 
-#include "agents/player_factory.h"
+#include "agents/naming/player_factory.h"
 #include "cli/commands/commands.h"
 #include "cli/failure.h"
-#include "cli/game_view.h"
 #include "cli/json.h"
-#include "cli/review_view.h"
+#include "cli/views/game_view.h"
+#include "cli/views/review_view.h"
 #include "env/board_picture.h"
 #include "env/notation.h"
-#include "support/text.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {
@@ -73,10 +73,10 @@ class TerminalGame {
                     opponent_.label,
                     opponent_.level > 0 ? fmt::format(" at level {}", opponent_.level) : "",
                     to_string(game_), kCommandHelp));
-    while (!table().position.is_over()) {
-      if (table().seat != seat) {
+    while (!state().position.is_over()) {
+      if (state().seat != seat) {
         show_progress(opponent_.label + " is thinking");
-        move(agent_->move_in(table().position, random_));
+        move(agent_->move_in(state().position, random_));
         continue;
       }
       if (std::exchange(board_changed_, false)) draw();
@@ -95,7 +95,7 @@ class TerminalGame {
   }
 
  private:
-  Table table() const { return replay(game_.rules, record_).back(); }
+  GameState state() const { return replay(game_.rules, record_).back(); }
 
   /// With --json, standard output is kept for the result.
   void say(const std::string& text, bool end_line = true) const {
@@ -105,11 +105,11 @@ class TerminalGame {
   }
 
   void draw() const {
-    say("\n" + draw_board(game_.rules, table().seen_by(seat_), "you", opponent_.label) + "\n");
+    say("\n" + draw_board(game_.rules, state().seen_by(seat_), "you", opponent_.label) + "\n");
   }
 
   void move(int pit) {
-    const Table before = table();
+    const GameState before = state();
     say(fmt::format("{}: {}", before.seat == seat_ ? "You" : opponent_.label,
                     describe_move(game_.rules, before.position, pit)));
     record_.moves.push_back(pit);
@@ -137,7 +137,7 @@ class TerminalGame {
     } else {
       const int pit =
           in_context("that is no pit", [&] { return parse_int(text, 1, game_.rules.pits()) - 1; });
-      if (!legal_moves(table().position).contains(pit))
+      if (!legal_moves(state().position).contains(pit))
         throw InputError("pit {} is empty", pit + 1);
       move(pit);
     }
@@ -145,16 +145,16 @@ class TerminalGame {
 
   void hint() {
     if (!adviser_) adviser_ = factory_.prepare(default_agent(game_)).make();
-    const Analysis view = adviser_->analyze(table().position, random_);
+    const Analysis view = adviser_->analyze(state().position, random_);
     say(fmt::format("Hint: {} (expected final margin {:+}).",
-                    describe_move(game_.rules, table().position, view.move),
+                    describe_move(game_.rules, state().position, view.move),
                     std::lround(view.value.value_or(0))));
   }
 
   void undo() {
-    const std::vector<Table> tables = replay(game_.rules, record_);
+    const std::vector<GameState> states = replay(game_.rules, record_);
     for (size_t ply = record_.moves.size(); ply-- > 0;) {
-      if (tables[ply].seat != seat_) continue;
+      if (states[ply].seat != seat_) continue;
       say(fmt::format("Took back your pit {}.", record_.moves[ply] + 1));
       record_.moves.resize(ply);
       board_changed_ = true;
@@ -208,7 +208,7 @@ int run_play(Invocation& call) {
   if (!save.empty()) check_text_output(save, force);
   const std::vector<AgentSpec> named =
       name.empty() ? std::vector<AgentSpec>() : parse_agents({name});
-  const Game game = call.game({carriers_of(named)});
+  const Game game = call.game({games_declared_by(named)});
   AgentSpec opponent = named.empty() ? default_agent(game) : named[0];
   if (named.empty() && !is_network(opponent))
     note(fmt::format("No model ships for this game, so minimax plays; {}",

@@ -1,12 +1,12 @@
 #include "cli/commands/commands.h"
-#include "cli/game_source.h"
-#include "cli/game_view.h"
+#include "cli/commands/shared/game_source.h"
 #include "cli/json.h"
-#include "cli/review_view.h"
-#include "cli/viewer_page.h"
+#include "cli/views/game_view.h"
+#include "cli/views/review_view.h"
+#include "cli/views/viewer_page.h"
 #include "env/board_picture.h"
 #include "env/notation.h"
-#include "support/numbers.h"
+#include "support/text/numbers.h"
 
 namespace kalaha {
 namespace {
@@ -15,30 +15,30 @@ namespace {
 constexpr size_t kMostGamesInViewer = 5000;
 
 Json replay_json(const Rules& rules, const GameRecord& record) {
-  const std::vector<Table> tables = replay(rules, record);
+  const std::vector<GameState> states = replay(rules, record);
   Json moves = Json::array();
   for (size_t ply = 0; ply < record.moves.size(); ++ply) {
-    moves.push_back({{"position", to_string(rules, tables[ply].position)},
-                     {"player", record.players[tables[ply].seat]},
+    moves.push_back({{"position", to_string(rules, states[ply].position)},
+                     {"player", record.players[states[ply].seat]},
                      {"pit", record.moves[ply] + 1}});
   }
   const int first = first_players_seat(record);
-  const Position end = tables.back().seen_by(first);
+  const Position end = states.back().seen_by(first);
   return {{"players", std::array{record.players[first], record.players[1 - first]}},
           {"moves", moves},
           {"margin", end.is_over() ? Json(end.store_lead()) : Json()}};
 }
 
 void print_replay(const Rules& rules, const GameRecord& record) {
-  const std::vector<Table> tables = replay(rules, record);
+  const std::vector<GameState> states = replay(rules, record);
   const int first = first_players_seat(record);
-  for (size_t ply = 0; ply < tables.size(); ++ply) {
-    print_line(draw_board(rules, tables[ply].seen_by(first), record.players[first],
+  for (size_t ply = 0; ply < states.size(); ++ply) {
+    print_line(draw_board(rules, states[ply].seen_by(first), record.players[first],
                           record.players[1 - first]) +
                "\n");
     if (ply == record.moves.size()) break;
-    print_line(fmt::format("{}. {}: {}", ply + 1, record.players[tables[ply].seat],
-                           describe_move(rules, tables[ply].position, record.moves[ply])));
+    print_line(fmt::format("{}. {}: {}", ply + 1, record.players[states[ply].seat],
+                           describe_move(rules, states[ply].position, record.moves[ply])));
   }
   print_line(describe_result(rules, record));
 }

@@ -1,10 +1,10 @@
-#include "training/reporting/report.h"
+#include "experiments/report.h"
 
 #include "cli/commands/commands.h"
 #include "cli/json.h"
-#include "cli/results_view.h"
-#include "training/experiments/gather.h"
-#include "training/reporting/results_table.h"
+#include "cli/views/results_view.h"
+#include "experiments/gather.h"
+#include "experiments/results/results_table.h"
 #include "training/storage/run_folder.h"
 
 namespace kalaha {

@@ -1,8 +1,8 @@
 #include "cli/commands/commands.h"
+#include "cli/commands/shared/position_queries.h"
 #include "cli/json.h"
-#include "cli/position_queries.h"
 #include "env/notation.h"
-#include "support/numbers.h"
+#include "support/text/numbers.h"
 
 namespace kalaha {
 namespace {
@@ -78,9 +78,8 @@ int run_solve(Invocation& call) {
       if (stones > largest && seconds == 0 && state.empty() && !request.at_least)
         warn_if_out_of_reach(solver.rules(), largest = stones, warn);
       request.position = position;
-      Proof proof;
       const auto work = [&] { return prove(request, solver, call.pool(), show_progress); };
-      call.finishes([&] { within(deadline, [&] { keep_in(proof, work); }); });
+      const Proof proof = call.keep([&] { return kept_within(deadline, work); });
       print_proof(call, game, request, proof);
       call.conclude();
     };

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/json.h"
-#include "evaluation/suite_generator.h"
+#include "evaluation/truth/suite_generator.h"
 
 namespace kalaha {
 

@@ -1,15 +1,15 @@
-#include "training/experiments/sweep.h"
+#include "experiments/sweeps/sweep.h"
 
 #include <csignal>
 
 #include "cli/commands/commands.h"
 #include "cli/dispatch.h"
 #include "cli/json.h"
-#include "cli/results_view.h"
+#include "cli/views/results_view.h"
+#include "experiments/results/results_table.h"
 #include "support/config/yaml_tree.h"
-#include "support/machine.h"
-#include "support/numbers.h"
-#include "training/reporting/results_table.h"
+#include "support/system/machine.h"
+#include "support/text/numbers.h"
 #include "training/storage/run_folder.h"
 
 namespace kalaha {
@@ -46,13 +46,6 @@ SweepRequest request_from(const std::vector<std::string>& names, ConfigTexts& te
   return request;
 }
 
-/// Only LibTorch knows whether there is a GPU.
-bool finds_gpu(const Invocation& call, const Config& config) {
-  if (!wants_gpu(config) && trainer_is_installed()) return false;
-  if (call.backends.make_learner == nullptr) throw HandOver();
-  return call.backends.make_learner(config, alone())->is_on_gpu();
-}
-
 CommandLine resume_line(const Path& run, int threads) {
   static const std::string program =
       executable_path();  // Now, in case it is built again meanwhile.
@@ -75,11 +68,11 @@ void announce(const SweepFolder& folder, const std::vector<Stage>& stages) {
 
 int report_sweep(Invocation& call, const SweepFolder& folder) {
   const Comparison comparison = folder.publish(call.pool(), warn);
-  const auto runs_that_are = [&](RunStatus status) {
+  const auto runs_that_are = [&](Ending status) {
     return std::ranges::count(comparison.runs, status, &ReportedRun::status);
   };
-  const auto open = runs_that_are(RunStatus::kUnfinished);
-  const auto failed = runs_that_are(RunStatus::kFailed);
+  const auto open = runs_that_are(Ending::kUnfinished);
+  const auto failed = runs_that_are(Ending::kFailed);
   const Path report = folder.path() / kReportFileName;
   if (call.json) {
     print_json({{"sweep", folder.path().string()},
@@ -126,6 +119,9 @@ int run_sweep(Invocation& call) {
                      jobs = text == "auto" ? 0 : parse_int(text, 1, kMaxThreads);
                    });
   arguments.parse();
+  // Only LibTorch knows of a GPU, and can judge every type of network.
+  const MakeLearner make_learner = call.backends.make_learner;
+  if (make_learner == nullptr && trainer_is_installed()) throw HandOver();
 
   ConfigTexts texts;
   SweepRequest request = request_from(names, texts);
@@ -148,7 +144,8 @@ int run_sweep(Invocation& call) {
   SweepPlan plan = plan_sweep(request, [&](const std::string& name) { return texts.of(name); });
   if (request.out.empty()) throw InputError("--out DIR is required (see kalaha sweep --help)");
   check_keys_have_effect(plan);
-  settle_on_this_machine(plan, [&](const Config& config) { return finds_gpu(call, config); });
+  if (make_learner == nullptr) throw HandOver();  // It says why there is no trainer.
+  settle_on_this_machine(plan, make_learner);
   const std::optional<JobArray> array = job_array();
   SweepFolder folder(request.out, std::move(plan), note);
   const Capacity capacity = {std::min(call.pool().size(), available_threads()), available_memory(),

@@ -1,11 +1,11 @@
-#include "agents/player_factory.h"
+#include "agents/naming/player_factory.h"
 #include "cli/commands/commands.h"
-#include "cli/match_request.h"
-#include "cli/standings_view.h"
+#include "cli/commands/shared/match_request.h"
+#include "cli/views/standings_view.h"
 #include "evaluation/config/tournament_plan.h"
 #include "support/config/yaml_tree.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 #include "training/storage/run_folder.h"
 
 namespace kalaha {
@@ -62,14 +62,14 @@ int run_tournament(Invocation& call) {
   if (request.games == 0) request.games = plan.games;
   if (request.save.empty()) request.save = plan.save;
   if (!request.save.empty()) check_text_output(request.save, force);
-  request.openings = parse_openings(openings.empty() ? plan.openings : openings);
   const std::vector<AgentSpec> specs = entrants_of(plan, checkpoints_in);
   call.make_room_for(specs);
-  const Game game = call.game({request.openings.file.carriers(), carriers_of(specs)});
+  request.openings = parse_openings(openings.empty() ? plan.openings : openings);
+  const Game game = call.game({request.openings.file.declared_games(), games_declared_by(specs)});
   const std::vector<Player> players = PlayerFactory(game, call.resources()).prepare(specs);
 
   const int count = static_cast<int>(players.size());
-  const std::vector<Match> matches = hold_matches(
+  const std::vector<Match> matches = run_matches(
       call, game, players, gauntlet ? first_against_rest(count) : all_against_all(count), request);
   if (call.json) {
     print_json({{"game", to_string(game)},

@@ -7,9 +7,10 @@
 #include "cli/dispatch.h"
 #include "cli/failure.h"
 #include "cli/signals.h"
-#include "cli/training_view.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "cli/views/training_view.h"
+#include "experiments/report.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 #include "training/cluster/launcher.h"
 #include "training/cluster/sharing.h"
 
@@ -29,7 +30,7 @@ Path new_run_folder(const Path& config_file) {
   return folder;
 }
 
-int train(Invocation& call, Trainer& trainer) {
+int train_and_report(Invocation& call, Trainer& trainer) {
   const RunState& state = trainer.state();
   const Path& folder = trainer.folder().path();
   const int ranks = trainer.cluster().ranks();
@@ -45,9 +46,10 @@ int train(Invocation& call, Trainer& trainer) {
   }
   bool finished = false;
   try {
-    finished =
-        trainer.run([&](const Metrics& latest) { show_progress(progress_line(trainer, latest)); },
-                    show_progress);
+    const auto watch = [&](const Metrics& latest) {
+      show_progress(progress_line(trainer, latest));
+    };
+    finished = trainer.run({watch, show_progress, report_on_run});
   } catch (const RunError& error) {
     const std::vector<Path> checkpoints = trainer.folder().checkpoints();
     if (checkpoints.empty()) throw;
@@ -67,7 +69,7 @@ int train(Invocation& call, Trainer& trainer) {
   return finished ? 0 : 130;
 }
 
-/// A signal handler.
+/// It runs as a signal handler, and so may only write and exit.
 void give_up_on_a_silent_rank(int /*signal*/) {
   constexpr std::string_view kMessage =
       "kalaha: another rank has not answered within KALAHA_MPI_TIMEOUT; --resume goes on from "
@@ -104,9 +106,10 @@ int lead(Invocation& call, const Request& request, Cluster& cluster) {
   cluster.all_gather("");  // The others wait until here, so that a bad config is reported once.
   check_ranks_agree(shared_settings(request, config), cluster);
   const Path folder = request.out.empty() ? new_run_folder(request.config_file) : Path(request.out);
-  return train(call, config ? *Trainer::start(*config, folder, make_learner, warn, cluster)
-                            : *Trainer::resume(request.resume, request.assignments, make_learner,
-                                               warn, cluster));
+  return train_and_report(
+      call,
+      config ? *Trainer::start(*config, folder, make_learner, warn, cluster)
+             : *Trainer::resume(request.resume, request.assignments, make_learner, warn, cluster));
 }
 
 int follow(const Invocation& call, const Request& request, Cluster& cluster) {
@@ -118,9 +121,7 @@ int follow(const Invocation& call, const Request& request, Cluster& cluster) {
                             request.assignments);
     }
     check_ranks_agree(shared_settings(request, config), cluster);
-    return Trainer::join(call.backends.make_learner, cluster)->run([](const Metrics& /*latest*/) {})
-               ? 0
-               : 130;
+    return Trainer::join(call.backends.make_learner, cluster)->run() ? 0 : 130;
   });
 }
 
@@ -153,7 +154,8 @@ int run_train(Invocation& call) {
         cluster.is_first() ? lead(call, request, cluster) : follow(call, request, cluster);
     cluster.leave();
     return status;
-  } catch (const std::exception&) {
+  } catch (const std::exception& error) {
+    if (cluster.is_first() && !resume.empty()) record_refusal(resume, error);
     const int status = report_failure();
     cluster.abandon(status);
     return status;

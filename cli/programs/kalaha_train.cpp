@@ -1,5 +1,6 @@
-// `kalaha-train`: the same program with the learner. `kalaha` hands `train` and `bench` over to it.
+// `kalaha-train`: the same program with LibTorch. `kalaha` hands over whatever needs that.
 #include "cli/dispatch.h"
+#include "training/torch/backend.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -12,5 +13,6 @@ int main(int argc, char** argv) {
   mallopt(M_MMAP_THRESHOLD, 8 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif
+  kalaha::run_in_libtorch = kalaha::module_on_cpu;
   return kalaha::dispatch(argc, argv, {kalaha::make_torch_learner, kalaha::join_cluster});
 }

@@ -1,11 +1,12 @@
 #include "evaluation/config/tournament_plan.h"
 
-#include "evaluation/match.h"
-#include "evaluation/openings.h"
+#include "evaluation/matches/match.h"
+#include "evaluation/matches/openings.h"
 #include "support/config/settings.h"
-#include "support/machine.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/config/yaml_tree.h"
+#include "support/system/machine.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {
@@ -25,7 +26,7 @@ Settings settings_of(TournamentPlan& plan) {
       [&switches](std::string_view text) { switches = parse_switches(text); },
       [&switches] { return to_string(switches.value_or(Switches())); });
   Settings settings({
-      {"agents", "[]", list_field(plan.agents, "list of agents", continues_agent),
+      {"agents", "[]", list_field(plan.agents, "list of agents"),
        "Who plays. The last is rated 0."},
       {"format", "round-robin", choice_field(plan.format, {"round-robin", "gauntlet"}),
        "All against all, or the first against the rest."},
@@ -61,7 +62,7 @@ TournamentPlan default_tournament() {
 TournamentPlan parse_tournament(std::string_view bytes, const std::string& file_name) {
   TournamentPlan plan;
   Settings settings = settings_of(plan);
-  settings.read_yaml(bytes, file_name);
+  settings.read_yaml(parse_yaml(bytes, file_name), file_name);
   for (const std::string& agent : plan.agents)
     settings.check("agents", [&] { parse_agent(agent); });
   settings.check("openings", [&] { parse_openings(plan.openings); });

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "agents/agent_spec.h"
+#include "agents/naming/agent_spec.h"
 
 namespace kalaha {
 

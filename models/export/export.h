@@ -10,7 +10,7 @@
 namespace kalaha {
 
 /// An ONNX model from positions, as the notation writes them, to policies and final margins.
-/// Throws InputError for rules with relays.
+/// Throws InputError for rules with relays. This and the page hold only gated networks.
 std::string to_onnx(const Model& model);
 
 /// A web page on which people play against the models, each under its own rules. It opens with the

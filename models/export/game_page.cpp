@@ -1,11 +1,12 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "models/encoder.h"
 #include "models/export/export.h"
 #include "models/game_engine_files.h"
 #include "models/game_page_files.h"
 #include "support/formats/web_page.h"
-#include "support/text.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 
@@ -47,6 +48,7 @@ std::string to_game_page(std::span<const Model> models, const std::string& name,
                          const nlohmann::json& levels) {
   nlohmann::json games = nlohmann::json::array();
   for (const Model& model : models) {
+    require_gated(model, "the browser game");
     const std::vector<int> known = known_stones(model.game, model.shape);
     std::set<int> offered(known.begin(), known.end());
     offered.insert(stones);

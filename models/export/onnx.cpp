@@ -176,6 +176,7 @@ class Exporter {
 }  // namespace
 
 std::string to_onnx(const Model& model) {
+  require_gated(model, "the ONNX graph");
   if (model.game.rules.has_relay()) {
     throw InputError(
         "cannot export {} as ONNX: with relay sowing the network's inputs come from playing each "

@@ -16,6 +16,19 @@ namespace kalaha::HWY_NAMESPACE {
 constexpr int kPanel = kLanes == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;
 constexpr int kTile = kLanes == 4 ? 4 : 6;
 
+// A *word* is 32 bits: one column's weights for four inputs, which meet those inputs in one
+// instruction. A vector holds a word for each of kLanes columns, and a *panel* is kPanel vectors
+// side by side. With 4 lanes and panels of 2, `weights_` runs:
+//
+//                 vector 0      vector 1                   vector 2        vector 3
+//   inputs 0-3  [c0 c1 c2 c3] [c4 c5 c6 c7]    then    [c8 c9 c10 c11] [c12 c13 c14 c15]
+//   inputs 4-7  [c0 c1 c2 c3] [c4 c5 c6 c7]    the     [c8 c9 c10 c11] [c12 c13 c14 c15]
+//   ...              the first panel           next
+//
+// A *tile* is kTile positions times one panel, so each vector that is loaded serves kTile sums. A
+// gate needs column j of both halves of its matrix at once. There kParts is 2, and the vectors
+// come from the two halves by turns.
+
 /// A matrix packed in the order in which `multiply` reads it. A `Finish` takes the sums while they
 /// are in the registers. It is given a vector from each of its kParts parts of the columns at once.
 template <class Products, class Finish>

@@ -12,7 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace kalaha::HWY_NAMESPACE {
 
-/// A byte for each byte of a position.
+/// A position as bytes: the mover's pits from 0 and the opponent's from 8, each with its store
+/// last.
 using Board = std::array<uint8_t, sizeof(Position)>;
 
 /// `Encoder`'s capture inputs for every move of both players, several positions at a time.
@@ -41,9 +42,15 @@ HWY_INLINE void find_captures(const Board* boards, int count, int pits, Board* c
   }
 }
 
-/// A pit's two inputs share a row here, which halves the rows to add. Only a pit with less than
-/// kFewStones can capture, so its rows are at `stones - kFewStones * capture` from its first.
-/// With relays none of that holds, and the table is the model's own.
+/// The model has a row for a pit's stones and one for its capture. Here each pair is added in
+/// advance, which halves the rows that a position needs. Only a pit with fewer than kFewStones (16)
+/// can capture, so the pairs of one pit fit in this order:
+///
+///   | capture 15: 0 to 15 stones | ... | capture 1: 0 to 15 | no capture: 0 to all stones |
+///                                                            ^ first_rows_
+///
+/// So a pair's row is `stones - kFewStones * capture` from that mark. With relays any pit can
+/// capture, and the table is the model's own.
 class Embedding {
  public:
   Embedding(const Model& model, const QuantisedModel& quantised)

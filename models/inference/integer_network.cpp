@@ -3,8 +3,8 @@
 #include "models/inference/quantise.h"
 #include "models/network.h"
 #include "support/aligned_vector.h"
-#include "support/instruction_set.h"
-#include "support/vector_targets.h"
+#include "support/system/instruction_set.h"
+#include "support/system/vector_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/inference/integer_network.cpp"
@@ -115,8 +115,6 @@ std::shared_ptr<const Network> make_network(const Model& model, bool has_dot_pro
   return std::make_shared<IntegerNetwork<NarrowProducts>>(model, quantise(model));
 }
 
-const char* target_name() { return hwy::TargetName(HWY_TARGET); }
-
 }  // namespace kalaha::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -124,13 +122,11 @@ HWY_AFTER_NAMESPACE();
 namespace kalaha {
 
 HWY_EXPORT(make_network);
-HWY_EXPORT(target_name);
 
 std::shared_ptr<const Network> integer_network(const Model& model) {
+  require_gated(model, "the 8-bit network");
   return KALAHA_DISPATCH(make_network)(model, instruction_set().has_dot_product);
 }
-
-std::string integer_instruction_set() { return KALAHA_DISPATCH(target_name)(); }
 
 }  // namespace kalaha
 #endif

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "models/encoder.h"
 #include "models/network.h"
 
 namespace kalaha {

@@ -53,20 +53,9 @@ std::optional<Rules> nearest_pretrained_rules(const Rules& rules) {
   });
 }
 
-static std::optional<Model> copy_of(const Model* model) {
-  return model != nullptr ? std::optional(*model) : std::nullopt;
-}
-
 std::optional<Model> pretrained_model(const Rules& rules) {
-  return copy_of(shipped_model(rules, ModelSize::kLarge));
-}
-
-std::optional<Model> small_pretrained_model(const Rules& rules) {
-  return copy_of(shipped_model(rules, ModelSize::kSmall));
-}
-
-Model require_pretrained_model(const Game& game) {
-  return shipped_model_for(game, ModelSize::kLarge);
+  const Model* model = shipped_model(rules, ModelSize::kLarge);
+  return model != nullptr ? std::optional(*model) : std::nullopt;
 }
 
 }  // namespace kalaha

@@ -9,10 +9,12 @@
 #include <map>
 #include <set>
 #include <sstream>
+#include <utility>
 
+#include "support/config/commas.h"
 #include "support/error.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {
@@ -29,17 +31,11 @@ using Kind = YamlNode::Kind;
       message);
 }
 
-/// Inside braces YAML cuts `0,001` and `capture=both,leftovers=owner` at the comma, and makes the
-/// second half a key with no value. This recognises it, so that the value is read as it was typed.
-bool continues_value(const YamlNode& previous, const YamlNode& key) {
-  if (!previous.is_bare || !key.is_bare || key.text.empty()) return false;
-  const size_t mark = key.text.find_first_of("=:/");
-  return (mark != std::string::npos && key.text[mark] == '=') || is_digit(key.text[0]);
-}
-
 /// Builds the tree from the parser's events, which lets it stop at a limit before paying for more.
 class TreeBuilder : public YAML::EventHandler {
  public:
+  explicit TreeBuilder(std::string_view text) : text_(text) {}
+
   YamlNode take() {
     mark_templates();
     return std::move(root_);
@@ -55,6 +51,7 @@ class TreeBuilder : public YAML::EventHandler {
     YamlNode node = make(Kind::kText, mark);
     node.text = value;
     node.is_bare = tag == "?" && !open_.empty() && open_.back().flow;
+    node.follows_comma = text_.substr(0, size_t(mark.pos)).ends_with(',');
     count(node, 0, node.line);
     add(std::move(node), anchor);
   }
@@ -110,7 +107,7 @@ class TreeBuilder : public YAML::EventHandler {
   void end() {
     Open done = std::move(open_.back());
     open_.pop_back();
-    if (done.node.kind == Kind::kMap) pair_up(done.node);
+    done.node.kind == Kind::kMap ? pair_up(done.node) : rejoin_items(done.node);
     add(std::move(done.node), done.anchor);
   }
 
@@ -121,6 +118,35 @@ class TreeBuilder : public YAML::EventHandler {
       return;
     }
     open_.back().node.children.push_back(std::move(node));
+  }
+
+  /// Within brackets and braces, YAML cuts text without quotes at each comma. If `piece` is the
+  /// rest of `item`, this puts it back and returns true. With `is_key`, YAML took it for a key with
+  /// no value.
+  static bool rejoin(YamlNode& item, const YamlNode& piece, bool is_key) {
+    if (!item.is_bare || !piece.is_bare || item.text.empty()) return false;
+    const std::string& rest = piece.text;
+    const bool is_setting = is_further_setting(item.text, rest);
+    // `8,16` is two numbers, but `0,05` and `10,000` were hardly meant so.
+    const bool may_be_digits =
+        is_digit(item.text.back()) && is_digit(rest[0]) &&
+        (is_key || (piece.follows_comma && rest[0] == '0' && is_digit(rest[1])));
+    const bool may_be_path =
+        is_setting && !piece.follows_comma && rest.find('/') != std::string::npos;
+    if (may_be_digits || may_be_path) {
+      refuse(piece.line, fmt::format("the comma in {} could part two values or lie within one; put "
+                                     "each value in quotes, and write numbers as 0.05 or 10000",
+                                     quote(item.text + (piece.follows_comma ? "," : ", ") + rest)));
+    }
+    if (is_setting) item.text += "," + rest;
+    return is_setting;
+  }
+
+  static void rejoin_items(YamlNode& list) {
+    for (YamlNode& item : std::exchange(list.children, {})) {
+      if (list.children.empty() || !rejoin(list.children.back(), item, false))
+        list.children.push_back(std::move(item));
+    }
   }
 
   static void pair_up(YamlNode& map) {
@@ -134,10 +160,8 @@ class TreeBuilder : public YAML::EventHandler {
         if (value.kind != Kind::kList) bases.push_back(value);
         if (value.kind == Kind::kList)
           bases.insert(bases.end(), value.children.begin(), value.children.end());
-      } else if (value.kind == Kind::kEmpty && !entries.empty() &&
-                 continues_value(entries.back(), key)) {
-        entries.back().text += "," + key.text;
-      } else {
+      } else if (value.kind != Kind::kEmpty || entries.empty() ||
+                 !rejoin(entries.back(), key, true)) {
         value.key = lower(key.text);
         value.line = key.line;
         entries.push_back(std::move(value));
@@ -169,6 +193,7 @@ class TreeBuilder : public YAML::EventHandler {
     }
   }
 
+  std::string_view text_;
   YamlNode root_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, YamlNode> anchors_;
@@ -213,7 +238,7 @@ YamlNode parse_yaml(std::string_view bytes, std::string_view name) {
     std::replace_copy(decoded.begin(), decoded.end(), std::back_inserter(text), '\t', ' ');
     std::istringstream stream(text + "\n");
     YAML::Parser parser(stream);
-    TreeBuilder builder;
+    TreeBuilder builder(text);
     // Empty documents after the first are harmless, but some bad input yields them without end.
     for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
       if (documents == 4) refuse(1, "stray punctuation or several documents; the limit is one");
@@ -222,6 +247,12 @@ YamlNode parse_yaml(std::string_view bytes, std::string_view name) {
   } catch (const YAML::Exception& error) {
     throw InputError("{}:{}: {}", name, std::max(error.mark.line, 0) + 1, printable(error.msg));
   }
+}
+
+YamlNode parse_list(std::string_view text) {
+  YamlNode list = parse_yaml(fmt::format("[{}]", text), "the list");
+  const bool had_brackets = list.children.size() == 1 && list.children[0].kind == Kind::kList;
+  return had_brackets ? list.children[0] : list;
 }
 
 std::string yaml_scalar(const std::string& text) {

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "support/encoding.h"
-#include "support/text.h"
+#include "support/text/encoding.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "support/files.h"
+#include "support/system/files.h"
 
 namespace kalaha {
 

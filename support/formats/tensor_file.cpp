@@ -6,8 +6,8 @@
 #include <ranges>
 
 #include "support/formats/checksum.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {

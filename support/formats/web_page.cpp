@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "support/text.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {

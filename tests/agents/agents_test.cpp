@@ -1,6 +1,6 @@
-#include "agents/agent_spec.h"
 #include "agents/bot.h"
 #include "agents/exact/endgame_table.h"
+#include "agents/naming/agent_spec.h"
 #include "agents/network_agent.h"
 #include "agents/search/searches.h"
 #include "env/batch.h"
@@ -91,8 +91,8 @@ TEST(AgentName, ChoosesTheSearchAndItsConstants) {
 
 TEST(AgentName, AKeyThatWouldHaveNoEffectIsRefused) {
   for (const auto& [keys, cause] : {std::pair{"search=pcut", "puct"},
-                                    {"c_puct=2", "search=puct"},
-                                    {"search=puct,without=best", "search=tuned"},
+                                    {"c_puct=2", "only with the search puct"},
+                                    {"search=puct,without=best", "only with the search tuned"},
                                     {"without=everything", "proofs"},
                                     {"time=1s,search=gumbel", "alpha-beta"}}) {
     const std::string name = std::string("pretrained:") + keys;

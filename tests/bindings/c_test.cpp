@@ -12,6 +12,8 @@
 #include <thread>
 #include <vector>
 
+#include "tests/labels.h"
+
 namespace {
 
 using Numbers = std::vector<int32_t>;
@@ -195,7 +197,7 @@ TEST(C, AnyNumbersGiveALegalMoveOrAnError) {
   }
 }
 
-TEST(C, SeparateBotsPlayFromSeparateThreadsAndEachThreadHasItsOwnError) {
+THREADED_TEST(C, SeparateBotsPlayFromSeparateThreadsAndEachThreadHasItsOwnError) {
   std::vector<std::vector<int>> games(4);
   std::vector<std::thread> threads;
   threads.reserve(games.size());

@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/program.h"
 
 namespace kalaha {
@@ -26,21 +26,16 @@ class Bots : public Program {
   }
 };
 
-TEST_F(Bots, OneThatCannotStartIsRefusedBeforeAnyGameWithTheCause) {
-  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
-           {"echo 1\n", "#! line"},
-           {"", "#! line"},
-           {"#!/bin/sh\r\necho 1\r\n", "CRLF"},
-           {"#!/usr/bin/env sh\r\necho 1\r\n", "CRLF"},
-           {"#!/no/such/python\n", "'/no/such/python'"},
-           {"#!/usr/bin/env no-such-python\n", "'no-such-python', which is not on the PATH"},
-           {"\xef\xbb\xbf#!/bin/sh\n", "byte-order mark"},
-           {std::string("\x7f"
-                        "ELF\0\0\0\0",
-                        8),
-            "could not start"}}) {
+TEST_F(Bots, OneThatCannotStartIsRefusedBeforeAnyGameWithAHint) {
+  for (const char* text :
+       {"echo 1\n", "", "#!/bin/sh\r\necho 1\r\n", "#!/usr/bin/env sh\r\necho 1\r\n",
+        "#!/no/such/python\n", "#!/usr/bin/env no-such-python\n", "\xef\xbb\xbf#!/bin/sh\n",
+        "\177ELF"}) {
     permissions(here.write("bot", text), std::filesystem::perms::owner_all);
-    expect_refusal({"tournament", "greedy", "random", "exec:bot"}, cause);
+    const Finished result = run({"tournament", "greedy", "random", "exec:bot"});
+    EXPECT_TRUE(result.status == 2 && result.out.empty()) << text;
+    for (const char* part : {"could not start", "first line", "CRLF"})
+      EXPECT_TRUE(contains(result.err, part)) << text;
   }
 }
 
@@ -129,7 +124,7 @@ TEST_F(Bots, OneThatNamesNoPitInTheFirstPositionsOfASuiteIsGivenUpWithTheCause) 
 }
 
 TEST_F(Bots, TheFirstFaultIsToldWhileTheWorkGoesOn) {
-  here.script("bot", "mkdir first 2> /dev/null && exit; sleep 1000");
+  here.script("bot", "mkdir first 2> /dev/null && read line && exit; sleep 1000");
   for (const char* option : {"--suite=reference", "--against=greedy"}) {
     remove(here / "first");
     stop_at({"eval", "exec:bot,time=1h", option}, "crashed or exited", SIGTERM);

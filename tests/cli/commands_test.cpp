@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/program.h"
 
 namespace kalaha {

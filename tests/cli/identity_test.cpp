@@ -1,5 +1,5 @@
 // What knows its game keeps it, and what cannot be honoured is refused.
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/program.h"
 
 namespace kalaha {

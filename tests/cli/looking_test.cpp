@@ -1,5 +1,5 @@
 // The files through which users look inside: answers, trees and reviews of many games.
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/program.h"
 
 namespace kalaha {

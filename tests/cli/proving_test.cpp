@@ -1,4 +1,4 @@
-// The solver for one bound, with a guide, and in sittings.
+// The solver for one bound, with a guide, and resumed.
 #include <csignal>
 
 #include "tests/program.h"
@@ -81,7 +81,7 @@ TEST_F(Proving, KilledAgainAndAgainItEndsWithTheSameAnswer) {
     return path_exists(here / "s/facts.bin") ? file_size(here / "s/facts.bin") : 0;
   };
   int kills = 0;
-  for (int sitting = 0; sitting < 6; ++sitting) {
+  for (int resume = 0; resume < 6; ++resume) {
     const uintmax_t before = saved();
     Running running(here, solve);
     ASSERT_TRUE(eventually([&] { return saved() > before || !running.output_so_far().empty(); }));
@@ -93,7 +93,7 @@ TEST_F(Proving, KilledAgainAndAgainItEndsWithTheSameAnswer) {
   EXPECT_TRUE(answer["proven"] == true && answer["move"] == 3 && answer["low"] <= 10);
 }
 
-TEST_F(Proving, AFullDiskEndsTheSittingAndLosesNoEarlierWork) {
+TEST_F(Proving, AFullDiskEndsTheWorkAndLosesNoEarlierWork) {
   const Words open = {"solve", "--stones", "8", "--table", "4", "--state", "s", "--at-least", "1"};
   const Words timed = with(open, {"--time", "500ms", "--json"});
   const Json first = run(timed).json();

@@ -2,8 +2,8 @@
 // kept fails by the tests' own time-out.
 #include <csignal>
 
-#include "env/game_record.h"
-#include "support/text.h"
+#include "env/files/game_record.h"
+#include "support/text/text.h"
 #include "tests/program.h"
 
 namespace kalaha {

@@ -1,5 +1,5 @@
 // A result says what it rests on, and a name means the same to every command.
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/program.h"
 
 namespace kalaha {
@@ -87,8 +87,8 @@ TEST_F(Wording, AValidListIsReadAsWritten) {
   }
   for (const auto& [list, agents] : std::vector<std::pair<std::string, Json>>{
            {R"(["greedy", "lr=0.1", random])", {"greedy", "lr=0.1", "random"}},
-           {"[minimax:2, lr=0.1, minimax:3, sims=8]",
-            {"minimax:2", "lr=0.1", "minimax:3", "sims=8"}},
+           {"[minimax:2, 'lr=0.1', minimax:3, ./sims=8]",
+            {"minimax:2", "lr=0.1", "minimax:3", "./sims=8"}},
            {"[minimax:2, name=x, pretrained:4,search=puct,name=y]", {"x", "y"}}}) {
     here.write("t.yaml", "games: 2\nagents: " + list);
     const Json result = run({"tournament", "t.yaml", "--gauntlet", "--json"}).json();
@@ -96,12 +96,17 @@ TEST_F(Wording, AValidListIsReadAsWritten) {
     for (const Json& match : result["matches"]) names.push_back(match["opponent"]);
     EXPECT_EQ(names, agents);
   }
+  // The text alone decides, whatever folders there are.
+  here.write("t.yaml", "agents: [minimax:2, lr=0.1]");
+  expect_refusal({"tournament", "t.yaml"}, "unknown key 'lr'");
+  here.write("t.yaml", "agents: [minimax:2, lr=0.1/seed-1]");
+  expect_refusal({"tournament", "t.yaml"}, "put each value in quotes");
 }
 
 TEST_F(Wording, WhateverNamesAModelInOnePlaceDoesInAll) {
   make_folders(here / "run/checkpoints/round-1");
   for (const char* file : {"run/model.safetensors", "run/checkpoints/round-1/model.safetensors"})
-    here.write(file, serialize(require_pretrained_model({})));
+    here.write(file, serialize(shipped_model_for({}, ModelSize::kLarge)));
   for (const std::string name : {"pretrained", "Pretrained:0", "run", "run/", "run:8",
                                  "run/checkpoints/round-1", "run/model.safetensors"}) {
     for (const Words& words : {Words{"analyze", "--agent", name},

@@ -1,8 +1,8 @@
-#include "env/game_record.h"
+#include "env/files/game_record.h"
 #include "env/notation.h"
-#include "evaluation/openings.h"
-#include "evaluation/suite.h"
-#include "support/text.h"
+#include "evaluation/matches/openings.h"
+#include "evaluation/truth/suite_score.h"
+#include "support/text/text.h"
 #include "tests/helpers.h"
 
 namespace kalaha {
@@ -100,7 +100,7 @@ TEST(DataFile, ACellOfEachRowCarriesItsGameHoweverTheCsvIsSaved) {
 TEST(GameChoice, FilesSetTheDefaultsAndMayNotBeContradicted) {
   std::string warning;
   const Notify warn = [&](const std::string& text) { warning = text; };
-  const std::vector<GameCarrier> model = {{"m", game_of("kalah", 5, 3), {3}}};
+  const std::vector<DeclaredGame> model = {{"m", game_of("kalah", 5, 3), {3}}};
   EXPECT_EQ(choose_game({}, model, warn), model[0].game);
   EXPECT_EQ(warning, "");
   EXPECT_EQ(choose_game({{}, {}, 4}, model, warn), game_of("kalah", 5, 4));

@@ -2,7 +2,7 @@
 #include "env/notation.h"
 #include "env/perft.h"
 #include "env/position_index.h"
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/helpers.h"
 
 namespace kalaha {

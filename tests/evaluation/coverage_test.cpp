@@ -1,7 +1,7 @@
-#include "evaluation/coverage.h"
+#include "evaluation/truth/coverage.h"
 
-#include "evaluation/reference_suite.h"
-#include "evaluation/suite_generator.h"
+#include "evaluation/truth/reference_suite.h"
+#include "evaluation/truth/suite_generator.h"
 #include "tests/helpers.h"
 
 namespace kalaha {

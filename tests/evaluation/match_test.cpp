@@ -1,9 +1,9 @@
-#include "evaluation/match.h"
+#include "evaluation/matches/match.h"
 
 #include <unordered_set>
 
 #include "evaluation/config/tournament_plan.h"
-#include "evaluation/openings.h"
+#include "evaluation/matches/openings.h"
 #include "tests/helpers.h"
 
 namespace kalaha {
@@ -34,7 +34,7 @@ std::vector<KeptMatch> hold(const std::vector<std::string>& names, const std::st
   return matches;
 }
 
-TEST(Match, EachDistinctOpeningIsPlayedFromBothSeats) {
+THREADED_TEST(Match, EachDistinctOpeningIsPlayedFromBothSeats) {
   const KeptMatch match = hold({"greedy:name=a", "greedy:name=b"}, "random:4", {500})[0];
   EXPECT_EQ(match.results.counts, (std::array<int64_t, 5>{0, 0, 500, 0, 0}));
   std::unordered_set<Position, PositionHash> openings;
@@ -46,12 +46,12 @@ TEST(Match, EachDistinctOpeningIsPlayedFromBothSeats) {
   EXPECT_EQ(openings.size(), 500U);
 }
 
-TEST(Match, DeterministicPlayersNeverRepeatAGame) {
+THREADED_TEST(Match, DeterministicPlayersNeverRepeatAGame) {
   EXPECT_EQ(hold({"greedy", "minimax:2"}, "random:1", {50})[0].tally().games(), 12);
   EXPECT_EQ(hold({"greedy", "random"}, "start", {50})[0].tally().games(), 100);
 }
 
-TEST(Match, TheSeedDecidesTheGamesAndTheThreadCountDoesNot) {
+THREADED_TEST(Match, TheSeedDecidesTheGamesAndTheThreadCountDoesNot) {
   const auto games = [](uint64_t seed, int threads) {
     std::string text;
     for (const KeptMatch& match :
@@ -63,7 +63,7 @@ TEST(Match, TheSeedDecidesTheGamesAndTheThreadCountDoesNot) {
   EXPECT_FALSE(games(5, 1) == games(6, 1));
 }
 
-TEST(Match, TheSequentialTestStopsAtTheSamePairOnAnyThreads) {
+THREADED_TEST(Match, TheSequentialTestStopsAtTheSamePairOnAnyThreads) {
   const MatchSettings settings = {900, 1, Sprt()};
   const KeptMatch match = hold({"minimax:4", "greedy"}, "random:4", settings, 1)[0];
   EXPECT_EQ(Sprt().verdict(match.results), Verdict::kStronger);
@@ -72,7 +72,7 @@ TEST(Match, TheSequentialTestStopsAtTheSamePairOnAnyThreads) {
             match.half_points);
 }
 
-TEST(Openings, BalancedOnesAreMoreLevelThanRandomOnes) {
+THREADED_TEST(Openings, BalancedOnesAreMoreLevelThanRandomOnes) {
   const auto imbalance = [](const std::string& kind) {
     ThreadPool pool(2);
     Random random;
@@ -88,7 +88,7 @@ TEST(Openings, BalancedOnesAreMoreLevelThanRandomOnes) {
   EXPECT_LT(imbalance("balanced"), 0.7 * imbalance("random:6"));
 }
 
-TEST(OutsideProgram, ACrashAnIllegalMoveOrATimeOutForfeitsOnlyThatGame) {
+THREADED_TEST(OutsideProgram, ACrashAnIllegalMoveOrATimeOutForfeitsOnlyThatGame) {
   const Scratch folder;
   for (const auto& [body, reason] : std::vector<std::pair<std::string, std::string>>{
            {"exit 3", "crashed or exited"},
@@ -104,7 +104,7 @@ TEST(OutsideProgram, ACrashAnIllegalMoveOrATimeOutForfeitsOnlyThatGame) {
   }
 }
 
-TEST(OutsideProgram, TheExampleInTheDocsPlaysWholeGames) {
+THREADED_TEST(OutsideProgram, TheExampleInTheDocsPlaysWholeGames) {
   const KeptMatch match =
       hold({"exec:" + source_file("docs/example-bot.sh").string() + ":time=30s", "random"},
            "random:2", {4})[0];

@@ -1,9 +1,9 @@
-#include "evaluation/proof.h"
+#include "evaluation/truth/proof.h"
 
-#include "evaluation/proof_state.h"
+#include "evaluation/truth/proof_state.h"
 #include "support/formats/tensor_file.h"
 #include "support/stop.h"
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/helpers.h"
 
 namespace kalaha {
@@ -13,7 +13,7 @@ namespace {
 class Proofs : public testing::Test {
  public:
   /// It is stopped after so many reports of its progress.
-  Proof sitting(int reports = INT_MAX) {
+  Proof resume(int reports = INT_MAX) {
     GrowingSolver solver(game.rules, resources);
     const auto count = [&](const std::string& /*line*/) { stop_requested = --reports <= 0; };
     Proof proof;
@@ -31,35 +31,35 @@ class Proofs : public testing::Test {
   }
 
   Scratch here;
-  ThreadPool pool{1};  ///< So that each sitting ends at the same node every time.
+  ThreadPool pool{1};  ///< So that each resume ends at the same node every time.
   Game game = game_of("kalaha", 6, 3);
   SolverResources resources = {&pool, uint64_t{64} << 20, 10, {here / "cache"}, shipped_guide};
   ProofRequest request = {start_position(game), 0, false, here / "state"};
 };
 
-TEST_F(Proofs, ShortSittingsAddUpWhateverTheirTablesAndGuides) {
+TEST_F(Proofs, ShortResumesAddUpWhateverTheirTablesAndGuides) {
   Proof proof;
-  int sittings = 0;
-  for (Headway before = {-36, 36}; !proof.is_finished; before = proof.headway, ++sittings) {
-    ASSERT_LT(sittings, 200);
-    resources.table_stones = 10 + sittings % 2;
+  int resumes = 0;
+  for (Headway before = {-36, 36}; !proof.is_finished; before = proof.headway, ++resumes) {
+    ASSERT_LT(resumes, 200);
+    resources.table_stones = 10 + resumes % 2;
     resources.guide = shipped_guide;
-    if (sittings % 3 == 2) resources.guide = [](const Rules& /*rules*/) { return nullptr; };
-    proof = sitting(1);
+    if (resumes % 3 == 2) resources.guide = [](const Rules& /*rules*/) { return nullptr; };
+    proof = resume(1);
     EXPECT_GE(proof.headway.nodes, before.nodes);
     EXPECT_TRUE(before.low <= proof.headway.low && proof.headway.high <= before.high);
     EXPECT_EQ(verdict_of(request, proof).has_value(), proof.is_finished);
   }
-  EXPECT_GT(sittings, 3);
+  EXPECT_GT(resumes, 3);
   EXPECT_TRUE(verdict_of(request, proof) == true && proof.headway.low == 0);
   EXPECT_GE(proof.analysis.move, 3);
-  EXPECT_LT(sitting().headway.nodes, proof.headway.nodes + 50'000);
+  EXPECT_LT(resume().headway.nodes, proof.headway.nodes + 50'000);
 }
 
-TEST_F(Proofs, AValueThatTookSeveralSittingsIsThatOfOne) {
+THREADED_TEST_F(Proofs, AValueThatTookSeveralResumesIsThatOfOne) {
   request.at_least.reset();
   resources.table_stones = 14;
-  EXPECT_FALSE(sitting(3).is_finished);
+  EXPECT_FALSE(resume(3).is_finished);
   ThreadPool two(2);
   GrowingSolver solver(game.rules, resources);
   const Proof proof = prove(request, solver, two, ignore_notice);
@@ -72,21 +72,21 @@ TEST_F(Proofs, AStopAmongTheMovesKeepsTheBoundsOfTheOneUnderWay) {
   request = {start_position(game_of("kalaha", 6, 2))};
   std::string words;
   for (int reports = 1; !contains(words, "pit 1 is between"); ++reports) {
-    const Proof proof = sitting(reports);
+    const Proof proof = resume(reports);
     ASSERT_FALSE(proof.is_finished);
     words = proven_so_far(proof);
   }
   EXPECT_TRUE(words.starts_with("the value is +4; pit 1 is between -")) << words;
-  EXPECT_EQ(proven_so_far(sitting()), "the value is +4");
+  EXPECT_EQ(proven_so_far(resume()), "the value is +4");
 }
 
 TEST_F(Proofs, AStateOfAnotherQuestionIsRefusedAndLeftAlone) {
-  sitting(2);
+  resume(2);
   const std::string before = stored();
   const auto expect_refusal = [&](const Game& other, std::optional<int> margin) {
     game = other;
     request = {start_position(game), margin, false, request.state};
-    EXPECT_TRUE(refuses([&] { sitting(); }, {"another question", "at least +0 from 3,3,3"}));
+    EXPECT_TRUE(refuses([&] { resume(); }, {"another question", "at least +0 from 3,3,3"}));
     EXPECT_TRUE(stored() == before);
   };
   expect_refusal(game, 2);
@@ -96,7 +96,7 @@ TEST_F(Proofs, AStateOfAnotherQuestionIsRefusedAndLeftAlone) {
 }
 
 TEST_F(Proofs, AnyDamageIsRefusedButWhatAKillLeavesIsNot) {
-  sitting(4);
+  resume(4);
   Random random(1);
   for (const std::string name : {"state/proof.safetensors", "state/facts.bin"}) {
     const std::string good = contents(here / name);
@@ -107,27 +107,27 @@ TEST_F(Proofs, AnyDamageIsRefusedButWhatAKillLeavesIsNot) {
       bad[place] = char(bad[place] ^ 1 << random.below(8));
       here.write(name, trial % 4 == 0 ? good.substr(0, place) : bad);
       const std::string before = stored();
-      ASSERT_TRUE(refuses([&] { sitting(); }, {name})) << place;
+      ASSERT_TRUE(refuses([&] { resume(); }, {name})) << place;
       ASSERT_TRUE(stored() == before);
     }
     remove(here / name);
-    EXPECT_TRUE(refuses([&] { sitting(); }, {Path(name).filename()}));
+    EXPECT_TRUE(refuses([&] { resume(); }, {Path(name).filename()}));
     here.write(name, good);
   }
   append_to_file(request.state / "facts.bin", "half of a fact");
-  EXPECT_FALSE(sitting(1).is_finished);
-  EXPECT_EQ(verdict_of(request, sitting()), true);
+  EXPECT_FALSE(resume(1).is_finished);
+  EXPECT_EQ(verdict_of(request, resume()), true);
 }
 
 TEST_F(Proofs, AFolderThatIsInUseOrHoldsOtherFilesIsRefused) {
   {
     const ProofState other(request.state, game.rules, "", {});
-    EXPECT_TRUE(refuses([&] { sitting(); }, {"another process"}));
+    EXPECT_TRUE(refuses([&] { resume(); }, {"another process"}));
   }
   request.state = here.write("notes.txt", "mine");
-  EXPECT_TRUE(refuses([&] { sitting(); }, {"is a file"}));
+  EXPECT_TRUE(refuses([&] { resume(); }, {"is a file"}));
   request.state = here.path();
-  EXPECT_TRUE(refuses([&] { sitting(); }, {"holds other files"}));
+  EXPECT_TRUE(refuses([&] { resume(); }, {"holds other files"}));
   EXPECT_EQ(contents(here / "notes.txt"), "mine");
 }
 
@@ -154,10 +154,10 @@ TEST_F(Proofs, AStateOfTheFirstFormatGoesOn) {
   const uint64_t earlier = std::stoull(
       parse_tensor_file(contents(request.state / "proof.safetensors"), {"kalaha-proof", 1})
           .text("nodes"));
-  const Proof proof = sitting();
+  const Proof proof = resume();
   EXPECT_TRUE(verdict_of(request, proof) == true && proof.headway.nodes > earlier);
   request.state.clear();
-  EXPECT_LT(proof.headway.nodes - earlier, sitting().headway.nodes);
+  EXPECT_LT(proof.headway.nodes - earlier, resume().headway.nodes);
 }
 
 }  // namespace

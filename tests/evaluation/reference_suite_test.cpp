@@ -1,8 +1,8 @@
-#include "evaluation/reference_suite.h"
+#include "evaluation/truth/reference_suite.h"
 
-#include "evaluation/suite_generator.h"
+#include "evaluation/truth/suite_generator.h"
 #include "support/formats/checksum.h"
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/helpers.h"
 
 namespace kalaha {

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "evaluation/match.h"
-#include "evaluation/ratings.h"
+#include "evaluation/matches/match.h"
+#include "evaluation/matches/ratings.h"
 #include "tests/helpers.h"
 
 namespace kalaha {

@@ -1,7 +1,7 @@
 #include "agents/network_agent.h"
-#include "evaluation/certify.h"
-#include "evaluation/review.h"
-#include "evaluation/suite_generator.h"
+#include "evaluation/truth/certify.h"
+#include "evaluation/truth/review.h"
+#include "evaluation/truth/suite_generator.h"
 #include "tests/helpers.h"
 
 namespace kalaha {
@@ -16,26 +16,26 @@ class Truth : public testing::Test {
   /// Replays the certificate's line, checks that the agent really plays it, and returns its result.
   static int result_of_line(const Game& game, const Player& player, int seat,
                             const GameRecord& line) {
-    const std::vector<Table> tables = replay(game.rules, line);
+    const std::vector<GameState> states = replay(game.rules, line);
     Random random;
     for (size_t ply = 0; ply < line.moves.size(); ++ply) {
-      if (tables[ply].seat == seat)
-        EXPECT_EQ(player.make()->move_in(tables[ply].position, random), line.moves[ply]);
+      if (states[ply].seat == seat)
+        EXPECT_EQ(player.make()->move_in(states[ply].position, random), line.moves[ply]);
     }
-    EXPECT_TRUE(tables.back().position.is_over());
-    return result_of(tables.back().seen_by(seat).store_lead());
+    EXPECT_TRUE(states.back().position.is_over());
+    return result_of(states.back().seen_by(seat).store_lead());
   }
 
   ThreadPool pool{2};
 };
 
-int worst_by_brute_force(const Rules& rules, Agent& agent, int seat, const Table& table) {
-  if (table.position.is_over()) return result_of(table.seen_by(seat).store_lead());
+int worst_by_brute_force(const Rules& rules, Agent& agent, int seat, const GameState& state) {
+  if (state.position.is_over()) return result_of(state.seen_by(seat).store_lead());
   Random random;
   int worst = 1;
-  for (const int pit : table.seat == seat ? Moves(1U << agent.move_in(table.position, random))
-                                          : legal_moves(table.position)) {
-    Table next = table;
+  for (const int pit : state.seat == seat ? Moves(1U << agent.move_in(state.position, random))
+                                          : legal_moves(state.position)) {
+    GameState next = state;
     next.play(rules, pit);
     worst = std::min(worst, worst_by_brute_force(rules, agent, seat, next));
   }
@@ -56,7 +56,7 @@ TEST_F(Truth, PerfectPlayIsCertifiedAtEachSmallGamesKnownOutcomeFromBothSeats) {
   }
 }
 
-TEST_F(Truth, ACertificateAgreesWithTryingEveryGameWithOrWithoutATable) {
+THREADED_TEST_F(Truth, ACertificateAgreesWithTryingEveryGameWithOrWithoutATable) {
   for (const Switches switches : all_switches()) {
     const Game game = {Rules(switches, 3), 3};
     const auto table = std::make_shared<EndgameTable>(game.rules, 14, pool, TableSource());
@@ -73,13 +73,13 @@ TEST_F(Truth, ACertificateAgreesWithTryingEveryGameWithOrWithoutATable) {
   }
 }
 
-TEST_F(Truth, TheLineAgainstMinimaxReallyBeatsIt) {
+THREADED_TEST_F(Truth, TheLineAgainstMinimaxReallyBeatsIt) {
   const Player minimax = player_named("minimax:4");
   for (const int seat : {0, 1})
     EXPECT_EQ(result_of_line({}, minimax, seat, certify({}, minimax, {seat}, pool).line), -1);
 }
 
-TEST_F(Truth, ABudgetThatRunsOutGivesUnknown) {
+THREADED_TEST_F(Truth, ABudgetThatRunsOutGivesUnknown) {
   const Game game = game_of("kalaha", 4, 3);
   const Player perfect = player_named("perfect", game);
   const Certificate no_memory = certify(game, perfect, {0, 2000}, pool);
@@ -105,14 +105,14 @@ TEST_F(Truth, TheShippedModelsAreStrongInEitherPrecision) {
   }
 }
 
-TEST_F(Truth, AnAgentThatVariesIsNotCertified) {
+THREADED_TEST_F(Truth, AnAgentThatVariesIsNotCertified) {
   for (const char* name : {"random", "mcts:5", "minimax:time=1ms", "pretrained:level=2"}) {
     EXPECT_TRUE(refuses([&] { certify({}, player_named(name), {}, pool); }, {"not a function"}))
         << name;
   }
 }
 
-TEST_F(Truth, TheAgentBlundersInEveryMistakeThatIsWrittenOut) {
+THREADED_TEST_F(Truth, TheAgentBlundersInEveryMistakeThatIsWrittenOut) {
   const Game game = game_of("kalaha", 4, 3);
   const Player greedy = player_named("greedy", game);
   const Certificate certificate = certify(game, greedy, {.failures_wanted = 100}, pool);
@@ -122,7 +122,7 @@ TEST_F(Truth, TheAgentBlundersInEveryMistakeThatIsWrittenOut) {
   EXPECT_EQ(score_suite(mistakes, greedy, 1, pool).total.blunder_rate(), 1);
 }
 
-TEST_F(Truth, AGeneratedSuiteHasThirdsOfPositionsThatMatterOnAnyThreads) {
+THREADED_TEST_F(Truth, AGeneratedSuiteHasThirdsOfPositionsThatMatterOnAnyThreads) {
   const Game game = game_of("kalah", 4, 3);
   const Phase range = suite_range(game, kDefaultSuiteDifficulty);
   const Suite suite = generate_suite(game, range, 60, 1, *solver(game), pool, ignore_notice);
@@ -153,7 +153,7 @@ TEST_F(Truth, AQuickSuiteIsRepeatableAndShrinksForAGameThatIsSlowToSolve) {
   EXPECT_EQ(generate_quick_suite(game_of("kalah"), 60, pool).size(), 60U);
 }
 
-TEST_F(Truth, AReviewsCostsExplainTheResultAndItsTurn) {
+THREADED_TEST_F(Truth, AReviewsCostsExplainTheResultAndItsTurn) {
   const Game game = game_of("kalaha", 4, 3);
   const GameRecord line = certify(game, player_named("greedy", game), {}, pool).line;
   GrowingSolver growing(game.rules, {&pool, 1 << 24, {}, {}}, game.total_stones());
@@ -175,10 +175,10 @@ TEST_F(Truth, WhatAReviewThatIsCutShortCallsProvenOrExactIsSo) {
   const auto player = player_named("minimax:4", game).make();
   for (GameRecord& record : records) {
     record.start = start_position(game);
-    for (Table table = {record.start}; !table.position.is_over();
-         table.play(game.rules, record.moves.back())) {
-      record.moves.push_back(record.moves.size() < 4 ? legal_moves(table.position).pick(random)
-                                                     : player->move_in(table.position, random));
+    for (GameState state = {record.start}; !state.position.is_over();
+         state.play(game.rules, record.moves.back())) {
+      record.moves.push_back(record.moves.size() < 4 ? legal_moves(state.position).pick(random)
+                                                     : player->move_in(state.position, random));
     }
   }
   GrowingSolver growing(game.rules, {&pool, 1 << 26, {}, {}}, game.total_stones());

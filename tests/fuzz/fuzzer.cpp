@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "support/error.h"
-#include "support/files.h"
+#include "support/system/files.h"
 #include "tests/fuzz/readers.h"
 
 namespace {

@@ -5,11 +5,11 @@
 #include "agents/baselines/external.h"
 #include "env/notation.h"
 #include "evaluation/config/tournament_plan.h"
-#include "evaluation/openings.h"
-#include "evaluation/suite.h"
-#include "support/text.h"
+#include "evaluation/matches/openings.h"
+#include "evaluation/truth/suite_score.h"
+#include "experiments/sweeps/stored_plan.h"
+#include "support/text/text.h"
 #include "tests/fuzz/harness.h"
-#include "training/experiments/stored_plan.h"
 
 namespace kalaha {
 namespace {
@@ -64,15 +64,16 @@ bool read_suite(const std::string& bytes) {
 
 bool read_model(const std::string& bytes) {
   const auto check = [](const Model& model) {
+    require(parse_model(serialize(model)).weights == model.weights, "a model reads back");
+    if (!model.shape.is_gated()) return;
     const Position start = start_position(model.game);
     Prediction prediction = {};
     float_network(model)->evaluate({&start, 1}, {&prediction, 1});
     integer_network(model)->evaluate({&start, 1}, {&prediction, 1});
     require(std::isfinite(prediction.value), "a model's value is finite");
-    require(parse_model(serialize(model)).weights == model.weights, "a model reads back");
   };
   const bool as_it_is = read_and_check([&] { return parse_model(bytes); }, check);
-  return read_and_check([&] { return parse_model(resealed(bytes, {"kalaha-model", 1})); }, check) ||
+  return read_and_check([&] { return parse_model(resealed(bytes, {"kalaha-model", 3})); }, check) ||
          as_it_is;
 }
 
@@ -129,6 +130,10 @@ bool read_answers(const std::string& bytes) {
 
 std::vector<FuzzedReader> fuzzed_readers() {
   const Game small = {Rules({}, 1), 1};
+  const Model other_type = {.game = small,
+                            .shape = {.type = "conv", .keys = {{"kernel", 3}}},
+                            .weights = std::vector(7, 0.5F),
+                            .tensors = {{"a.weight", {1, 2, 3}, 0}, {"b", {}, 6}}};
   std::vector<FuzzedReader> readers = {
       {"config",
        read_config,
@@ -151,7 +156,8 @@ std::vector<FuzzedReader> fuzzed_readers() {
       {"model",
        read_model,
        {serialize(initial_model(small, {16, 0}, Random(1))),
-        serialize(initial_model(small, {16, 1, ValueKind::kOutcome}, Random(1)))}},
+        serialize(initial_model(small, {16, 1, ValueKind::kOutcome}, Random(1))),
+        serialize(other_type)}},
       {"tournament",
        read_tournament,
        {"agents: [minimax:3,name=x, \"greedy\", pretrained:8,search=puct,c_puct=2, "

@@ -1,4 +1,4 @@
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/fuzz/readers.h"
 #include "tests/helpers.h"
 

@@ -5,16 +5,17 @@
 
 #include "agents/exact/table_cache.h"
 #include "agents/search/searches.h"
-#include "evaluation/proof_state.h"
+#include "evaluation/truth/proof_state.h"
+#include "experiments/report.h"
+#include "experiments/results/judgement_file.h"
 #include "support/formats/checksum.h"
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/readers.h"
-#include "training/reporting/judgement_file.h"
-#include "training/reporting/report.h"
 #include "training/reporting/tensorboard.h"
 #include "training/storage/checkpoint.h"
 #include "training/storage/run_folder.h"
+#include "training/storage/status.h"
 
 namespace kalaha {
 namespace {
@@ -38,20 +39,20 @@ void play_a_move(RunState& state) {
   state.config.selfplay.moves_per_round = 1;
   Shard shard = {state.games};
   const SearchParts parts = {float_network(state.learner.model), state.config.selfplay.search};
-  play_shard(state.config, state.weak_spots, *make_search(parts), shard);
+  play_shard(state.config, state.starts, *make_search(parts), shard);
   state.games = shard.games;
 }
 
 const RunState& small_run() {
   static const RunState run = [] {
-    RunState state =
-        initial_state(parse_config("game: {pits: 2, stones: 2}\nnetwork: {width: 16, blocks: "
-                                   "0}\nselfplay: {parallel_games: 2, opening_moves: 0}\n"
-                                   "learner: {window: 100}",
-                                   "seed"));
+    const Config config = parse_config(
+        "game: {pits: 2, stones: 2}\nnetwork: {width: 16, blocks: 0}\n"
+        "selfplay: {parallel_games: 2, opening_moves: 0}\nlearner: {window: 100}",
+        "seed");
+    RunState state = initial_state(config, untrained_gated_model(config));
     play_a_move(state);
     state.replay.add(state.games[0].steps.at(0).sample);
-    state.weak_spots = {state.games[0].head};
+    state.starts.weak_spots = {state.games[0].head};
     state.metrics = "{\"games\":0}\n";
     return state;
   }();
@@ -72,15 +73,17 @@ bool read_state(const std::string& bytes) {
          as_it_is;
 }
 
-/// The config, the metrics, the suite, the result and the provenance, between form feeds.
+/// The config, the metrics, the suite, the result, the provenance and the status, between form
+/// feeds.
 bool read_run_folder(const std::string& bytes) {
   std::vector<std::string_view> parts = split(bytes, "\f");
-  parts.resize(5);
+  parts.resize(6);
   put(kConfigFileName, parts[0]);
   put(kMetricsFileName, parts[1]);
   put(kSuiteFileName, parts[2]);
   put(kJudgementFileName, parts[3]);
   put(kProvenanceFileName, parts[4]);
+  put(kStatusFileName, parts[5]);
   const auto check = [](const ReportedRun& run) {
     const std::string page = render_report(group_by_seed({run}));
     const size_t data = page.find("application/json");
@@ -166,7 +169,9 @@ std::vector<FuzzedReader> fuzzed_stores() {
         R"("suite_stones":{"fewest":1,"most":9,"early":8},"failure":"","attempt":"",)"
         R"("match":{"opponent":"<b>","games":9,"score":0.5,"interval":{"low":0.4,"high":0.6}}})"
         "\f"
-        R"({"format_version":1,"hardware":[{"processor":"<a>","device":"cpu","threads":2}],"contents":{"a=b":1}})"}},
+        R"({"format_version":1,"hardware":[{"processor":"<a>","device":"cpu","threads":2}],"contents":{"a=b":1}})",
+        "network: {type: conv, kernel: 5}\f{\"kind\":\"evaluation\",\"games\":9}\n\f\f\f\f"
+        R"({"format_version":1,"state":"failed","cause":"</script> is full"})"}},
       {"proof", read_proof, {small_proof()}},
       {"table", read_table, {table_file(std::string(kLevelBytes, '7'))}}};
 }

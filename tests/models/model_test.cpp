@@ -2,7 +2,9 @@
 #include <cstring>
 
 #include "env/move_path.h"
-#include "models/network.h"
+#include "models/encoder.h"
+#include "models/export/export.h"
+#include "models/libtorch.h"
 #include "support/formats/tensor_file.h"
 #include "tests/helpers.h"
 
@@ -132,6 +134,24 @@ TEST(ModelFile, OfVersionTwoOpensAsTheFirstVersionsRounded) {
               second.games == first.games);
 }
 
+TEST(ModelFile, OfVersionThreeHoldsAnyTypeWithItsKeysAndTensors) {
+  const Path file = source_file("tests/data/format-3/conv.safetensors");
+  const Model model = load_model(file);
+  EXPECT_EQ(to_string(model.shape), "conv, 1 block of 16, kernel 2");
+  EXPECT_EQ(model.tensors.at(1).name, "blocks.0.filter.weight");
+  EXPECT_EQ(model.tensors.at(1).shape, (std::vector<int64_t>{16, 8}));
+  EXPECT_EQ(serialize(model), contents(file));
+  EXPECT_EQ(parse_model(serialize_in_halves(model)).shape, model.shape);
+}
+
+TEST(ModelFile, OfAnotherTypeIsRefusedByEachFormThatHoldsOnlyTheGatedOne) {
+  const Model model = load_model(source_file("tests/data/format-3/conv.safetensors"));
+  EXPECT_TRUE(refuses([&] { network_of(model); }, {"type conv", "only in LibTorch"}));
+  EXPECT_TRUE(refuses([&] { integer_network(model); }, {"8-bit", "type conv"}));
+  EXPECT_TRUE(refuses([&] { float_network(model); }, {"Eigen", "type conv"}));
+  EXPECT_TRUE(refuses([&] { to_onnx(model); }, {"ONNX", "type conv"}));
+}
+
 TEST(ModelFile, IsRefusedIfCutShortOrAlteredAnywhere) {
   const std::string bytes = serialize(tiny_model());
   for (size_t place = 0; place < bytes.size(); place += place < 1000 ? 1 : 97) {
@@ -154,7 +174,7 @@ TEST(ModelFile, IsRefusedIfItIsNewerMisshapenOrNotFinite) {
       whole += part;
     return whole;
   };
-  EXPECT_TRUE(refuses([&] { parse_model(rewritten("16", 3)); }, {"version '3'", "newer"}));
+  EXPECT_TRUE(refuses([&] { parse_model(rewritten("16", 4)); }, {"version '4'", "newer"}));
   EXPECT_TRUE(refuses([&] { parse_model(rewritten("32", 1)); }, {"does not fit"}));
   Model broken = tiny_model();
   broken.weights[5] = NAN;

@@ -1,43 +1,18 @@
-"""Real jobs under Open MPI. They talk through shared memory, loopback, or namespaces made here."""
+"""Real jobs under Open MPI. They talk through shared memory or loopback."""
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import time
 
-from program import KALAHA, InFolder
+from mpi import CONFIG, MPIRUN, UnderMpi
+from program import KALAHA
 
-CONFIG = """game: {pits: 4, stones: 3}
-threads: 1
-stop: {games: 12000}
-checkpoint: {every: 200ms}
-network: {width: 32, blocks: 2}
-selfplay: {parallel_games: 128}
-learner: {batch_size: 256, window: 20000}
-evaluation: {games: 20}
-"""
-MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none")
 NOTE_PID = ("sh", "-c", 'echo $$ > "pid-$OMPI_COMM_WORLD_RANK"; exec "$@"', "sh")
 
 
-class Mpi(InFolder):
-    @classmethod
-    def setUpClass(cls):
-        super().setUpClass()
-        cls.environment |= {"HOME": str(cls.folder), "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader"}
-        cls.environment |= {"OMPI_MCA_oob_tcp_if_include": "lo", "PRTE_MCA_if_include": "lo", "OMPI_MCA_mpi_yield_when_idle": "1"}
-        (cls.folder / "small.yaml").write_text(CONFIG)
-        cls.summary = cls.train(2, "small.yaml", "--out", "unbroken")
-
-    @classmethod
-    def train(cls, ranks, *words):
-        return json.loads(cls.output(*MPIRUN, "-n", ranks, KALAHA, "train", *words, "--json"))
-
-    def model(self, run):
-        return (self.folder / run / "model.safetensors").read_bytes()
-
+class Mpi(UnderMpi):
     def signalled(self, run, rank, number, config=("small.yaml",), **environment):
         """Starts two ranks, signals one after a few checkpoints, and gives the status and the messages."""
         command = [*MPIRUN, "-n", "2", *NOTE_PID, KALAHA, "train", *config, "--out", run]
@@ -82,6 +57,13 @@ class Mpi(InFolder):
             self.train(2, "--resume", f"killed-{recipe}")
             self.assertEqual(self.model(f"killed-{recipe}"), self.model(f"whole-{recipe}"))
 
+    def test_a_network_that_is_only_a_module_keeps_in_step_and_resumes_too(self):
+        config = ("small.yaml", "--set", "network.type=mlp", "stop.games=3000", "checkpoint.every=50ms")
+        self.assertEqual(self.train(2, *config, "--out", "whole-mlp")["exchange"]["rounds_out_of_step"], 0)
+        self.assertNotEqual(self.signalled("killed-mlp", 1, signal.SIGKILL, config)[0], 0)
+        self.train(2, "--resume", "killed-mlp")
+        self.assertEqual(self.model("killed-mlp"), self.model("whole-mlp"))
+
     def test_a_request_to_stop_one_rank_saves_for_all_and_other_counts_go_on(self):
         status, messages = self.signalled("stopped", 1, signal.SIGTERM)
         self.assertEqual(status, 130)
@@ -116,40 +98,3 @@ class Mpi(InFolder):
         self.assertEqual(done.returncode, 2)
         self.assertIn("rank 1 has 'seed: 7', and rank 0 has 'seed: 1'", done.stderr)
         self.assertFalse((self.folder / "refused").exists())
-
-    def make_hosts(self):
-        """Two network namespaces joined by a cable. Each is named after its address."""
-        hosts = {f"192.0.2.{number}": f"kalaha-{os.getpid()}-{number}" for number in (1, 2)}
-        for name in hosts.values():
-            if not shutil.which("ip") or self.attempt("ip", "netns", "add", name).returncode != 0:
-                self.skipTest("making network namespaces takes root and iproute2")
-            self.addCleanup(self.attempt, "ip", "netns", "delete", name)
-        first, second = hosts.values()
-        self.output("ip", "link", "add", "cable", "netns", first, "type", "veth", "peer", "name", "cable", "netns", second)
-        for address, name in hosts.items():
-            self.output("ip", "-n", name, "address", "add", f"{address}/24", "dev", "cable")
-            for device in ("lo", "cable"):
-                self.output("ip", "-n", name, "link", "set", device, "up")
-        return hosts
-
-    def test_two_hosts_with_folders_of_their_own_train_over_tcp(self):
-        (near, first), (far, second) = self.make_hosts().items()
-        for name in ("near", "far"):
-            (self.folder / name).mkdir()
-        (self.folder / "near/small.yaml").write_text(CONFIG)
-        agent = self.folder / "remote-shell"
-        agent.write_text(f'#!/bin/sh\nshift\nexec ip netns exec {second} unshare --uts sh -c "hostname far; $*"\n')
-        agent.chmod(0o755)
-        settings = [f"{name}={agent}" for name in ("PRTE_MCA_plm_ssh_agent", "OMPI_MCA_plm_rsh_agent")]
-        settings += [f"{name}_if_include=cable" for name in ("PRTE_MCA", "OMPI_MCA_oob_tcp", "OMPI_MCA_btl_tcp")]
-        rank = (KALAHA, "train", "small.yaml", "--out", "run", "--json")
-        summary = self.output(
-            *("ip", "netns", "exec", first, "env", *settings, "OMPI_MCA_btl=self,tcp", *MPIRUN),
-            *("-n", "1", "--host", near, "--wdir", self.folder / "near", *rank, ":"),
-            *("-n", "1", "--host", far, "--wdir", self.folder / "far", *rank),
-        )
-        exchange = json.loads(summary)["exchange"]
-        counters = json.loads(self.output("ip", "-n", second, "-json", "-statistics", "link", "show", "cable"))
-        self.assertGreater(counters[0]["stats64"]["tx"]["bytes"], exchange["steps"] * exchange["bytes"])
-        self.assertEqual(self.model("near/run"), self.model("unbroken"))
-        self.assertEqual(list((self.folder / "far").iterdir()), [])

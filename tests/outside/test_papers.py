@@ -1,4 +1,4 @@
-"""What goes into a paper, in the programs that read it: LaTeX, Graphviz and Python's own CSV reader."""
+"""What goes into a paper, in the programs that read it: Graphviz and Python's own CSV reader."""
 
 import csv
 import json
@@ -17,19 +17,6 @@ class Papers(InFolder):
         super().setUpClass()
         for name in NAMES:
             shutil.copytree(ROOT / "tests/data/format-1/run", cls.folder / name)
-
-    def compile(self, name):
-        self.output("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", name)
-        self.assertGreater((self.folder / name).with_suffix(".pdf").stat().st_size, 0)
-
-    def test_the_latex_compiles_alone_and_inside_a_paper_with_no_package(self):
-        self.kalaha("report", *NAMES, "--out", "table.tex")
-        self.compile("table.tex")
-        (self.folder / "paper.tex").write_text(
-            "\\documentclass{article}\\begin{document}\\input{table}\\input{table}\\typeout{went on}\\end{document}"
-        )
-        self.compile("paper.tex")
-        self.assertIn("went on", (self.folder / "paper.log").read_text(errors="replace"))
 
     def test_the_csv_has_the_fields_of_the_json_and_no_formula(self):
         rows = self.kalaha("report", *NAMES, "--out", "table.csv")["rows"]

@@ -6,7 +6,7 @@ import re
 from program import BUILD, CXX, LIBRARIES, PATHS, ROOT, InFolder, examples
 
 FULL_SYNC = """#include <cstdio>
-#include "support/files.h"
+#include "support/system/files.h"
 extern "C" int __wrap_fcntl(int, int command, ...) { return std::printf("%d ", command) < 0; }
 int main() { kalaha::write_atomically("file", {"text"}); }
 """
@@ -14,8 +14,8 @@ int main() { kalaha::write_atomically("file", {"text"}); }
 
 class Setup(InFolder):
     def test_the_scripts_leave_nothing_to_the_systems_regular_expressions(self):
-        for script in ("run", "tests/tools/all.sh"):
-            self.assertNotIn("=~", (ROOT / script).read_text())
+        for script in (ROOT / "run", *ROOT.glob("tests/tools/*.sh")):
+            self.assertNotIn("=~", script.read_text())
         done = self.attempt("env", "KALAHA_SETUP=brew", ROOT / "run", "--version")
         self.assertEqual(done.returncode, 1)
         self.assertIn("must be conda or debian", done.stderr)
@@ -30,7 +30,7 @@ class Setup(InFolder):
 
     def test_where_there_is_a_full_sync_a_file_and_its_folder_get_it(self):
         (self.folder / "sync.cpp").write_text(FULL_SYNC)
-        sources = ("sync.cpp", ROOT / "support/files.cpp", *(ROOT / f"support/{name}.cpp" for name in ("text", "numbers", "encoding")))
+        sources = ("sync.cpp", ROOT / "support/system/files.cpp", *(ROOT / f"support/text/{name}.cpp" for name in ("text", "numbers", "encoding")))
         self.output(CXX, "-std=c++20", "-DF_FULLFSYNC=51", f"-I{ROOT}", *sources, *PATHS, "-lfmt", "-Wl,--wrap=fcntl", "-o", "sync")
         self.assertEqual(self.output("./sync"), "51 51 ")
 

@@ -1,4 +1,4 @@
-#include "support/line_reader.h"
+#include "support/system/line_reader.h"
 
 #include "tests/helpers.h"
 

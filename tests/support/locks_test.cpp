@@ -1,5 +1,5 @@
 // Locks and children, also across a fork.
-#include "support/locks.h"
+#include "support/system/locks.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -9,7 +9,7 @@
 
 #include <csignal>
 
-#include "support/child_process.h"
+#include "support/system/child_process.h"
 #include "tests/helpers.h"
 
 namespace {

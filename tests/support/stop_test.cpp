@@ -19,7 +19,7 @@ TEST(Stop, ADeadlineEndsOnlyTheWorkThatItWasSetFor) {
   EXPECT_NO_THROW(throw_if_stopped());
 }
 
-TEST(Stop, ADeadlineReachesThePoolsThreadsAndThenLeavesThem) {
+THREADED_TEST(Stop, ADeadlineReachesThePoolsThreadsAndThenLeavesThem) {
   ThreadPool pool(3);
   std::atomic<int> started{0};
   const auto all_at_once = [&](int /*task*/, int /*worker*/) {
@@ -30,7 +30,7 @@ TEST(Stop, ADeadlineReachesThePoolsThreadsAndThenLeavesThem) {
   EXPECT_NO_THROW(pool.run(300, [](int /*task*/, int /*worker*/) { throw_if_stopped(); }));
 }
 
-TEST(Stop, ASupervisorStopsItsOwnWorkOnEveryThreadAndThroughEveryDeadline) {
+THREADED_TEST(Stop, ASupervisorStopsItsOwnWorkOnEveryThreadAndThroughEveryDeadline) {
   struct Impatient : Supervisor {
     std::atomic<int> started{0};
     bool wants_stop() override { return started == 3; }

@@ -1,14 +1,14 @@
 #include <atomic>
 #include <map>
 
-#include "support/machine.h"
+#include "support/system/machine.h"
 #include "support/thread_pool.h"
 #include "tests/helpers.h"
 
 namespace kalaha {
 namespace {
 
-TEST(ThreadPool, RunsEachSharedPartOnceBesideTheTasksAndPassesOnItsFailure) {
+THREADED_TEST(ThreadPool, RunsEachSharedPartOnceBesideTheTasksAndPassesOnItsFailure) {
   ThreadPool pool(3);
   std::array<int, 40> tasks = {};
   std::array<int, 5> parts = {};
@@ -25,7 +25,7 @@ TEST(ThreadPool, RunsEachSharedPartOnceBesideTheTasksAndPassesOnItsFailure) {
   EXPECT_TRUE(refuses([&] { pool.run(1, failing); }, {"part"}));
 }
 
-TEST(ThreadPool, RunsEachTaskOnceAndTheFirstOnTheCaller) {
+THREADED_TEST(ThreadPool, RunsEachTaskOnceAndTheFirstOnTheCaller) {
   ThreadPool pool(4);
   for (int count = 1; count < 200; ++count) {
     std::vector<int> runs(count);
@@ -39,7 +39,7 @@ TEST(ThreadPool, RunsEachTaskOnceAndTheFirstOnTheCaller) {
   }
 }
 
-TEST(ThreadPool, PassesAFailureOnAndCanBeUsedAgain) {
+THREADED_TEST(ThreadPool, PassesAFailureOnAndCanBeUsedAgain) {
   ThreadPool pool(3);
   const auto fail = [](int index, int /*worker*/) {
     if (index == 7) throw InputError("seven");
@@ -91,7 +91,7 @@ TEST(Machine, TheLimitsAreThoseOfTheProcesssOwnControlGroupsInEitherVersion) {
 }
 
 #ifdef __linux__
-TEST(Machine, TheThreadBudgetRespectsTheAffinityMask) {
+THREADED_TEST(Machine, TheThreadBudgetRespectsTheAffinityMask) {
   std::thread([] {
     cpu_set_t mask;
     CPU_ZERO(&mask);

@@ -1,7 +1,7 @@
-#include "support/text.h"
+#include "support/text/text.h"
 
 #include "support/formats/checksum.h"
-#include "support/numbers.h"
+#include "support/text/numbers.h"
 #include "tests/helpers.h"
 
 namespace kalaha {

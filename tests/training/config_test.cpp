@@ -98,11 +98,21 @@ TEST(Config, WhatIsWrittenReadsBackTheSameWithAutoKept) {
   EXPECT_TRUE(contains(to_yaml(config), "threads: auto"));
 }
 
+TEST(Config, ANetworksOwnKeysCountAndAreStoredOnlyWithItsType) {
+  EXPECT_EQ(to_string(read("network: {type: conv, kernel: 5}").network),
+            "conv, 3 blocks of 64, kernel 5");
+  EXPECT_EQ(read(to_yaml(read("network: {type: conv, kernel: 5}"))).network.keys.at("kernel"), 5);
+  const Config other = read("network: {type: mlp, kernel: 5}");
+  EXPECT_TRUE(other.network.keys.empty());
+  EXPECT_FALSE(contains(to_yaml(other), "kernel"));
+  EXPECT_TRUE(refuses([] { read("network: {type: cnv, kernel: 2.5}"); },
+                      {"network.type", "conv", "network.kernel"}));
+}
+
 TEST(Config, OneThatNeedsTooMuchMemoryIsRefusedWithItsCause) {
-  check_memory(read(""), false, uint64_t{1} << 30);
-  EXPECT_TRUE(
-      refuses([] { check_memory(read("learner: {window: 1e9}"), false, uint64_t{8} << 30); },
-              {"8.0 GB", "learner.window"}));
+  check_memory(read(""), {}, uint64_t{1} << 30);
+  EXPECT_TRUE(refuses([] { check_memory(read("learner: {window: 1e9}"), {}, uint64_t{8} << 30); },
+                      {"8.0 GB", "learner.window"}));
 }
 
 TEST(Config, TheShippedRecipesDifferInTheirSearchAndAreJudgedAlike) {
@@ -130,9 +140,9 @@ TEST(Config, TheReferencesInTheDocsAreUpToDate) {
 
 TEST(Config, TheMemoryCheckCountsTheTreesOfTheDeviceThatAutoChose) {
   const Config config = read("threads: 1\nselfplay: {simulations: 10000, parallel_games: 8192}");
-  FakeLearner learner(alone());
+  FakeLearner learner(config, alone());
   const auto check = [&] {
-    check_memory(config, plays_in_libtorch(config, learner.is_on_gpu()), uint64_t{4} << 30);
+    check_memory(config, footprint_of(config, learner), uint64_t{4} << 30);
   };
   check();
   learner.device_name = "cuda:0";

@@ -15,7 +15,7 @@ class FakeLearner : public Learner {
   /// A rank that rounds differently, as another make of processor might.
   static inline int odd_rank = -1;
 
-  explicit FakeLearner(Cluster& cluster) : cluster_(cluster) {}
+  FakeLearner(Config config, Cluster& cluster) : config_(std::move(config)), cluster_(cluster) {}
 
   Losses train(LearnerState& state, const Replay& replay, std::span<const double> rates,
                ThreadPool& /*pool*/) override {
@@ -37,6 +37,7 @@ class FakeLearner : public Learner {
     }
     return {double(rates.size()), 1, 1};
   }
+  Model untrained_model() const override { return untrained_gated_model(config_); }
   std::shared_ptr<const Network> evaluator(const Model& model) const override {
     return float_network(model);
   }
@@ -45,11 +46,12 @@ class FakeLearner : public Learner {
   std::string device_name = "none";
 
  private:
+  Config config_;
   Cluster& cluster_;
 };
 
-inline std::unique_ptr<Learner> make_fake(const Config& /*config*/, Cluster& cluster) {
-  return std::make_unique<FakeLearner>(cluster);
+inline std::unique_ptr<Learner> make_fake(const Config& config, Cluster& cluster) {
+  return std::make_unique<FakeLearner>(config, cluster);
 }
 
 }  // namespace kalaha

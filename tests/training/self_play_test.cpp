@@ -38,7 +38,7 @@ TEST(SelfPlay, AlphaZeroLearnsSharesOfVisitsAndWinsDrawsAndLosses) {
   const Config config = parse_config(contents(source_file("configs/alphazero.yaml")), "",
                                      {"selfplay.simulations=8", "selfplay.moves_per_round=200",
                                       "selfplay.parallel_games=32", "game.pits=4"});
-  const RunState state = initial_state(config);
+  const RunState state = untrained_state(config);
   Shard shard = {state.games};
   play_shard(config, {},
              *make_search({integer_network(state.learner.model), config.selfplay.search}), shard);
@@ -57,7 +57,7 @@ TEST(SelfPlay, AlphaZeroLearnsSharesOfVisitsAndWinsDrawsAndLosses) {
 TEST(SelfPlay, StartsGamesWithEachStoneCountThatTheNetworkLearns) {
   std::set<int> totals;
   for (const GameInFlight& game :
-       initial_state(parse_config("game: {more_stones: [6, 3]}", "")).games) {
+       untrained_state(parse_config("game: {more_stones: [6, 3]}", "")).games) {
     totals.insert(game.head.position.total_stones());
   }
   EXPECT_EQ(totals, (std::set{36, 48, 72}));

@@ -2,15 +2,14 @@
 
 #include <cmath>
 
-#include "env/game_record.h"
+#include "env/files/game_record.h"
 #include "env/notation.h"
 #include "support/stop.h"
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/helpers.h"
 #include "tests/training/fake_learner.h"
 #include "training/named_files.h"
 #include "training/reporting/samples.h"
-#include "training/starts/new_game.h"
 #include "training/storage/checkpoint.h"
 
 namespace kalaha {
@@ -29,13 +28,11 @@ class Training : public testing::Test {
         "selfplay: {parallel_games: 100, simulations: 4}\nlearner: {window: 3000, batch_size: "
         "500}\nevaluation: {every: 400, games: 8, simulations: 2}",
         "test", assignments);
-    return Trainer::start(config, here / run, make_fake, warn)->run([](const Metrics& /*latest*/) {
-    });
+    return Trainer::start(config, here / run, make_fake, warn)->run();
   }
   bool resume(const std::string& run, const Assignments& assignments = {}) {
     FakeLearner::interrupt_at_step = -1;
-    return Trainer::resume(here / run, assignments, make_fake, warn)
-        ->run([](const Metrics& /*latest*/) {});
+    return Trainer::resume(here / run, assignments, make_fake, warn)->run();
   }
   std::string model(const std::string& run) const { return contents(here / run / kModelFileName); }
   std::vector<Metrics> rows(const std::string& run) const {
@@ -50,7 +47,7 @@ class Training : public testing::Test {
   Notify warn = [this](const std::string& text) { warnings += text; };
 };
 
-TEST_F(Training, NeitherSelfPlayThreadsNorEvaluationChangeWhatIsLearnedButTheSeedDoes) {
+THREADED_TEST_F(Training, NeitherSelfPlayThreadsNorEvaluationChangeWhatIsLearnedButTheSeedDoes) {
   start("a");
   start("b", {"threads=1", "evaluation.every=50", "evaluation.opponents=random",
               "evaluation.suite=none"});
@@ -72,7 +69,7 @@ TEST_F(Training, RunsOfOneGameAreJudgedOnTheSamePositionsWhateverTheirLength) {
   }
 }
 
-TEST_F(Training, TheKeptGamesAndTheExportedSamplesAreThoseThatWereLearnedFrom) {
+THREADED_TEST_F(Training, TheKeptGamesAndTheExportedSamplesAreThoseThatWereLearnedFrom) {
   start("run", {"learner.window=100000"});
   const Rules rules({}, 3);
   const RunState state = state_to_look_at(here / "run");
@@ -90,11 +87,12 @@ TEST_F(Training, TheKeptGamesAndTheExportedSamplesAreThoseThatWereLearnedFrom) {
   const auto games = parse_games(rules, read_data_file(here / "run" / kKeptGamesFileName));
   EXPECT_EQ(games.size(), 10U);
   for (const GameRecord& game : games) {
-    std::vector<Table> tables = replay(rules, game);
-    EXPECT_TRUE(tables.back().position.is_over());
-    tables.pop_back();
+    std::vector<GameState> played = replay(rules, game);
+    EXPECT_TRUE(played.back().position.is_over());
+    played.pop_back();
     std::string in_a_row;
-    for (const Table& table : tables) in_a_row += '"' + to_string(rules, table.position) + '"';
+    for (const GameState& before : played)
+      in_a_row += '"' + to_string(rules, before.position) + '"';
     EXPECT_NE(positions.find(in_a_row), std::string::npos);
   }
   start("whole", {"selfplay.opening_moves=0"});
@@ -103,7 +101,7 @@ TEST_F(Training, TheKeptGamesAndTheExportedSamplesAreThoseThatWereLearnedFrom) {
     EXPECT_TRUE(game.start == start_position({rules, 3}) && game.players[0] == "first");
 }
 
-TEST_F(Training, AnInterruptInsideARoundLosesNothingAndTheFolderMayMove) {
+THREADED_TEST_F(Training, AnInterruptInsideARoundLosesNothingAndTheFolderMayMove) {
   start("whole");
   FakeLearner::interrupt_at_step = 17;
   EXPECT_FALSE(start("broken"));
@@ -114,7 +112,37 @@ TEST_F(Training, AnInterruptInsideARoundLosesNothingAndTheFolderMayMove) {
   EXPECT_EQ(rows("moved").size(), rows("whole").size());
 }
 
-TEST_F(Training, ADamagedCheckpointFallsBackWithAWarningAndIsKept) {
+THREADED_TEST_F(Training, TheStatusFollowsTheRunAndOnlyAQueuedRunRecordsARefusal) {
+  const auto status = [&] { return read_status(here / "run").value_or(RunStatus()); };
+  FakeLearner::interrupt_at_step = 17;
+  start("run");
+  EXPECT_EQ(status().state, RunStatus::kStopped);
+  resume("run");
+  record_refusal(here / "run", InputError("a slip"));
+  EXPECT_EQ(status().state, RunStatus::kFinished);
+  write_status(here / "run", {RunStatus::kQueued});
+  record_refusal(here / "run", InputError("one\ntwo"));
+  EXPECT_TRUE(status().state == RunStatus::kFailed && status().cause == "one; two");
+  here.write("run/status.json", contents(source_file("tests/data/format-1/status.json")));
+  EXPECT_EQ(status().state, RunStatus::kFinished);
+  here.write("run/status.json", R"({"format_version": 2})");
+  EXPECT_TRUE(refuses(status, {"status.json", "newer"}));
+}
+
+THREADED_TEST_F(Training, EachLineOfMetricsHasItsKindWhichOlderLinesShowByTheirFigures) {
+  start("run", {"stop.games=3000", "evaluation.every=2000"});
+  const std::string text = contents(here / "run" / kMetricsFileName);
+  const std::string older =
+      replace_all(replace_all(text, R"("kind":"training",)", ""), R"("kind":"evaluation",)", "");
+  EXPECT_FALSE(contains(older, "kind"));
+  for (const std::string& lines : {text, older}) {
+    std::vector<Metrics::Kind> kinds;
+    for (const Metrics& row : parse_metrics(lines, "")) kinds.push_back(row.kind);
+    EXPECT_EQ(kinds, (std::vector{Metrics::kTraining, Metrics::kEvaluation, Metrics::kEvaluation}));
+  }
+}
+
+THREADED_TEST_F(Training, ADamagedCheckpointFallsBackWithAWarningAndIsKept) {
   start("run");
   const std::string expected = model("run");
   const Path newest = checkpoints("run").back();
@@ -130,7 +158,7 @@ TEST_F(Training, ADamagedCheckpointFallsBackWithAWarningAndIsKept) {
   EXPECT_TRUE(model("run") == expected);
 }
 
-TEST_F(Training, AFinishedRunIsLeftAloneOrExtendedWithAFreshSchedule) {
+THREADED_TEST_F(Training, AFinishedRunIsLeftAloneOrExtendedWithAFreshSchedule) {
   start("run", {"evaluation.every=50", "learner.warmup_steps=10"});
   const size_t before = rows("run").size();
   const std::string log = contents(here / "run" / kMetricsFileName);
@@ -145,7 +173,7 @@ TEST_F(Training, AFinishedRunIsLeftAloneOrExtendedWithAFreshSchedule) {
   EXPECT_EQ(all.back().find("games"), 2400);
 }
 
-TEST_F(Training, KeysThatMayNotChangeAreRefusedByNameAndNothingIsWritten) {
+THREADED_TEST_F(Training, KeysThatMayNotChangeAreRefusedByNameAndNothingIsWritten) {
   start("run");
   const std::string config = contents(here / "run" / kConfigFileName);
   const Assignments changes = {"network.width=32", "seed=9", "stop.games=9999"};
@@ -160,15 +188,16 @@ TEST_F(Training, AFolderFromANewerReleaseIsRefused) {
   EXPECT_TRUE(refuses([&] { resume("."); }, {"'2'", "newer"}));
 }
 
-TEST_F(Training, WeightsThatTurnNaNAreNeverSaved) {
+THREADED_TEST_F(Training, WeightsThatTurnNaNAreNeverSaved) {
   FakeLearner::diverge_at_step = 15;
-  EXPECT_THROW(start("run"), RunError);
+  EXPECT_THROW(start("run"), Diverged);
+  EXPECT_EQ(read_status(here / "run").value_or(RunStatus()).state, RunStatus::kDiverged);
   const RunState state = read_checkpoint(checkpoints("run").back());
   EXPECT_TRUE(state.learner.steps > 0 && state.learner.steps < 15);
   EXPECT_TRUE(serialize(state.learner.model) == model("run"));
 }
 
-TEST_F(Training, ANewRunCanStartFromAnothersWeights) {
+THREADED_TEST_F(Training, ANewRunCanStartFromAnothersWeights) {
   start("first");
   const std::string init = "network.init=" + (here / "first").string();
   start("second", {init, "learner.learning_rate=0", "stop.games=100"});
@@ -177,7 +206,7 @@ TEST_F(Training, ANewRunCanStartFromAnothersWeights) {
                       {"network.width=16"}));
 }
 
-TEST_F(Training, ANewRunCanStartFromAModelOfOtherRulesButNotOfAnotherBoard) {
+THREADED_TEST_F(Training, ANewRunCanStartFromAModelOfOtherRulesButNotOfAnotherBoard) {
   start("first");
   const std::string init = "network.init=" + (here / "first").string();
   start("second", {init, "game.rules=avalanche", "learner.learning_rate=0", "stop.games=100"});
@@ -207,7 +236,7 @@ TEST(ShippedStart, IsTheLargestModelOfTheNearestRulesThatTheNetworkCanHold) {
   EXPECT_TRUE(refuses([&] { start("game: {pits: 5}"); }, {"no pretrained model"}));
 }
 
-TEST_F(Training, OldCheckpointsAreThinnedEvenlyAndKeepOnlyTheirModel) {
+THREADED_TEST_F(Training, OldCheckpointsAreThinnedEvenlyAndKeepOnlyTheirModel) {
   start("run");
   const std::vector<Path> kept = checkpoints("run");
   ASSERT_EQ(kept.size(), 6U);
@@ -218,7 +247,7 @@ TEST_F(Training, OldCheckpointsAreThinnedEvenlyAndKeepOnlyTheirModel) {
   EXPECT_EQ(least_missed({0, 10, 20, 21, 22, 30, 31, 32}), 3U);
 }
 
-TEST_F(Training, EveryMetricIsDocumented) {
+THREADED_TEST_F(Training, EveryMetricIsDocumented) {
   start("run");
   const std::string docs = contents(source_file("docs/training-runs.md"));
   const Metrics last = rows("run").back();
@@ -227,20 +256,20 @@ TEST_F(Training, EveryMetricIsDocumented) {
     EXPECT_TRUE(contains(docs, "`" + entry.first.substr(0, entry.first.find('/'))));
 }
 
-TEST_F(Training, GamesStartWhereACertificateFindsFailuresAndThatResumesExactly) {
+THREADED_TEST_F(Training, GamesStartWhereACertificateFindsFailuresAndThatResumesExactly) {
   const Assignments hardened = {"selfplay.certify_every=200", "selfplay.certify_share=1"};
   start("plain");
   start("whole", hardened);
   FakeLearner::interrupt_at_step = 17;
   EXPECT_FALSE(start("broken", hardened));
-  EXPECT_FALSE(read_checkpoint(checkpoints("broken").back()).weak_spots.empty());
+  EXPECT_FALSE(read_checkpoint(checkpoints("broken").back()).starts.weak_spots.empty());
   resume("broken");
   EXPECT_EQ(model("broken"), model("whole"));
   EXPECT_NE(model("plain"), model("whole"));
 
   const RunState state = read_checkpoint(checkpoints("whole").back());
-  const Position start = new_game(state.config, state.weak_spots, Random(1)).head.position;
-  EXPECT_TRUE(std::ranges::any_of(state.weak_spots,
+  const Position start = state.starts.next(state.config, Random(1)).position;
+  EXPECT_TRUE(std::ranges::any_of(state.starts.weak_spots,
                                   [&](const auto& spot) { return spot.position == start; }));
 }
 

@@ -1,6 +1,6 @@
 // What a key says of when it counts is held to what self-play does with it.
 #include "agents/search/searches.h"
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/helpers.h"
 #include "training/run_state.h"
 
@@ -11,7 +11,7 @@ using Assignments = std::vector<std::string>;
 
 std::string samples_with(const Config& config) {
   static const auto network = integer_network(noisy_model({}, {16, 1}));
-  Shard shard = {initial_state(config).games};
+  Shard shard = {untrained_state(config).games};
   play_shard(config, {}, *make_search({network, config.selfplay.search}), shard);
   std::string bytes;
   for (const FinishedGame& game : shard.finished) {

@@ -9,7 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "support/files.h"
+#include "support/stop.h"
+#include "support/system/files.h"
 
 namespace kalaha {
 
@@ -25,7 +26,7 @@ struct Traffic {
 /// All ranks make the same calls in the same order, from their main thread.
 class Cluster {
  public:
-  struct Place {
+  struct Topology {
     int rank = 0;
     int ranks = 1;
     int rank_on_machine = 0;
@@ -34,15 +35,22 @@ class Cluster {
 
   virtual ~Cluster() = default;
 
-  const Place& place() const { return place_; }
-  int rank() const { return place_.rank; }
-  int ranks() const { return place_.ranks; }
+  const Topology& topology() const { return topology_; }
+  int rank() const { return topology_.rank; }
+  int ranks() const { return topology_.ranks; }
   /// The first rank keeps the run folder, evaluates, and speaks to the user.
-  bool is_first() const { return place_.rank == 0; }
+  bool is_first() const { return topology_.rank == 0; }
   const Traffic& traffic() const { return traffic_; }
 
-  /// The sums since the last call were one learning step's.
-  void count_step() {
+  /// A learner calls this before each step, and it throws if the run is to stop. Ranks must stop at
+  /// the same step. That costs a message, so they do not ask at every one.
+  void begin_step(int64_t step) {
+    constexpr int kStepsBetweenAgreements = 16;
+    if (ranks() == 1 || step % kStepsBetweenAgreements == 0) together(throw_if_stopped);
+  }
+  /// Counts the sums since the last call as one step's traffic.
+  void end_step() {
+    if (ranks() == 1) return;
     traffic_.least_seconds =
         traffic_.steps++ == 0 ? summed_seconds_ : std::min(traffic_.least_seconds, summed_seconds_);
     traffic_.seconds += std::exchange(summed_seconds_, 0);
@@ -89,13 +97,13 @@ class Cluster {
     if (cause != kFinished) throw Interrupted(static_cast<Interrupted::Cause>(cause));
   }
 
-  /// With the others.
+  /// Ends this rank's part in the job. Every rank must call it, and it waits until all have.
   virtual void leave() {}
-  /// Ends the job for all.
+  /// Ends all ranks at once, after a failure that would leave the others waiting.
   virtual void abandon(int /*status*/) {}
 
  protected:
-  Place place_;
+  Topology topology_;
   int64_t summed_bytes_ = 0;
   double summed_seconds_ = 0;
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include "support/numbers.h"
+#include "support/text/numbers.h"
 
 namespace kalaha {
 namespace {

@@ -13,10 +13,10 @@ kalaha::Cluster& kalaha::join_cluster(void (* /*give_up*/)(int)) { return alone(
 #include <csignal>
 #include <numeric>
 
-#include "support/machine.h"
-#include "support/numbers.h"
 #include "support/stopwatch.h"
-#include "support/text.h"
+#include "support/system/machine.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 #include "training/cluster/launcher.h"
 
 namespace kalaha {
@@ -56,16 +56,16 @@ class MpiCluster final : public Cluster {
   explicit MpiCluster(void (*give_up)(int)) {
     int granted = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &granted);
-    MPI_Comm_rank(MPI_COMM_WORLD, &place_.rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &place_.ranks);
+    MPI_Comm_rank(MPI_COMM_WORLD, &topology_.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &topology_.ranks);
     static_cast<void>(std::signal(SIGALRM, give_up));
 
     const auto count_alike = [this](const std::string& own, int among) {
       const std::vector<std::string> all = all_gather(own);
       return static_cast<int>(std::count(all.begin(), all.begin() + among, own));
     };
-    place_.rank_on_machine = count_alike(machine_name(), rank());
-    place_.ranks_on_these_cores =
+    topology_.rank_on_machine = count_alike(machine_name(), rank());
+    topology_.ranks_on_these_cores =
         count_alike(machine_name() + std::string(bytes_of(allowed_cores())), ranks());
   }
 

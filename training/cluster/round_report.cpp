@@ -1,7 +1,6 @@
 #include "training/cluster/round_report.h"
 
 #include "support/formats/checksum.h"
-#include "training/reporting/kept_games.h"
 
 namespace kalaha {
 namespace {
@@ -18,20 +17,8 @@ struct GameSummary {
   int32_t first_player_margin;
 };
 
-/// Returns false for a game past the run's limit.
-bool count_game(const GameSummary& game, RunState& state) {
-  Progress& progress = state.progress;
-  if (progress.games == state.config.stop.games && progress.games > 0) return false;
-  progress.games += 1;
-  progress.positions += game.positions;
-  progress.samples_owed += state.config.learner.reuse * game.positions;
-  progress.interim.games += 1;
-  progress.interim.plies += game.plies;
-  progress.interim.first_player_points += (result_of(game.first_player_margin) + 1) / 2.0;
-  return true;
-}
-
-/// All took the same steps, but processors of different makes can round them differently.
+/// All took the same steps, but processors of different makes can round them differently, and
+/// a network's buffers follow each rank's own batches.
 void keep_in_step(Model& model, const std::vector<RoundReport>& reports, Cluster& cluster) {
   const auto agrees = [&](const RoundReport& report) {
     return report.weights_checksum == reports[0].weights_checksum;
@@ -44,40 +31,30 @@ void keep_in_step(Model& model, const std::vector<RoundReport>& reports, Cluster
 
 }  // namespace
 
-std::vector<const FinishedGame*> count_round(RunState& state, const std::vector<Shard>& shards,
-                                             LearnerState& learned, const Losses& losses,
-                                             Cluster& cluster) {
-  RoundReport own = {losses, 0, cluster.ranks() > 1 ? crc32c(bytes_of(learned.model.weights)) : 0};
-  std::vector<const FinishedGame*> finished;
-  std::vector<GameSummary> summaries;
-  for (const Shard& shard : shards) {
-    own.simulations += shard.simulations;
-    for (const FinishedGame& game : shard.finished) {
-      finished.push_back(&game);
-      summaries.push_back({int32_t(game.samples.size()), game.plies, game.first_player_margin});
-    }
-  }
-  const std::vector<RoundReport> reports = cluster.one_from_each(own);
+void merge_with_other_ranks(Round& round, Cluster& cluster) {
+  if (cluster.ranks() == 1) return;
+  Model& model = round.learned.model;
+  const std::vector<RoundReport> reports = cluster.one_from_each(
+      RoundReport{std::exchange(round.losses, {}), std::exchange(round.simulations, 0),
+                  crc32c(bytes_of(model.weights))});
+  std::vector<FinishedGame> own = std::exchange(round.finished, {});
+  std::vector<GameSummary> summaries(own.size());
+  std::ranges::transform(own, summaries.begin(), [](const FinishedGame& game) {
+    return GameSummary{game.positions, game.plies, game.first_player_margin};
+  });
   const std::vector<std::vector<GameSummary>> games = cluster.lists_from_each(summaries);
 
-  Progress& progress = state.progress;
-  const int64_t steps = learned.steps - state.learner.steps;
-  const int64_t games_before = progress.games;
-  progress.rounds += 1;
-  progress.interim.steps += steps;
-  progress.samples_owed -= static_cast<double>(steps * state.config.learner.batch_size);
   for (int rank = 0; rank < cluster.ranks(); ++rank) {
-    progress.simulations += reports[rank].simulations;
-    progress.interim.simulations += reports[rank].simulations;
-    progress.interim.losses += reports[rank].losses;
-    size_t counted = 0;
-    for (const GameSummary& game : games[rank]) counted += size_t{count_game(game, state)};
-    if (rank == cluster.rank()) finished.resize(counted);
+    round.losses += reports[rank].losses;
+    round.simulations += reports[rank].simulations;
+    if (rank == cluster.rank()) {
+      std::ranges::move(own, std::back_inserter(round.finished));
+      continue;
+    }
+    for (const auto& [positions, plies, margin] : games[rank])
+      round.finished.push_back({{}, positions, plies, margin});
   }
-  if (cluster.is_first()) keep_some_games(finished, games_before, state);
-  learned.model.games = progress.games;
-  keep_in_step(learned.model, reports, cluster);
-  return finished;
+  keep_in_step(model, reports, cluster);
 }
 
 }  // namespace kalaha

@@ -1,14 +1,13 @@
 // What the ranks tell each other after a round, so that all keep the same counts and weights.
 #pragma once
 
-#include "training/run_state.h"
+#include "training/round.h"
 
 namespace kalaha {
 
-/// Adds all ranks' work to the progress, in one order. Returns this rank's finished games, less any
-/// past the run's limit. If the ranks' `learned` weights differ, all take the first rank's.
-std::vector<const FinishedGame*> count_round(RunState& state, const std::vector<Shard>& shards,
-                                             LearnerState& learned, const Losses& losses,
-                                             Cluster& cluster);
+/// Makes the round that of all ranks: their losses and simulations, and their finished games in
+/// order of rank, though only this rank's have their samples. If the ranks' weights differ, all
+/// take the first rank's.
+void merge_with_other_ranks(Round& round, Cluster& cluster);
 
 }  // namespace kalaha

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/text.h"
+#include "support/text/text.h"
 #include "training/storage/checkpoint.h"
 
 namespace kalaha {
@@ -60,9 +60,8 @@ void deal_out(RunState& state, Cluster& cluster) {
   regroup(state, cluster.ranks());
   std::vector<std::string> states = {""};
   for (Share& share : std::exchange(state.other_shares, {})) {
-    states.push_back(
-        pack_state({state.config, state.progress, state.learner, std::move(share.replay),
-                    std::move(share.games), state.weak_spots}));
+    states.push_back(pack_state({state.config, state.progress, state.learner,
+                                 std::move(share.replay), std::move(share.games), state.starts}));
   }
   cluster.scatter(std::vector(states.size(), serialize(state.learner.model)));
   cluster.scatter(states);

@@ -18,7 +18,7 @@ void regroup(RunState& whole, int ranks);
 
 /// On the first rank: sends the others their shares of a whole state, and keeps its own.
 void deal_out(RunState& state, Cluster& cluster);
-/// On the others.
+/// On each other rank: waits for `deal_out`, and returns the share that it sent.
 RunState receive_share(Cluster& cluster);
 
 /// Gives the first rank the shares of the others.

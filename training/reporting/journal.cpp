@@ -2,8 +2,7 @@
 
 #include <ctime>
 
-#include "env/game_record.h"
-#include "training/reporting/report.h"
+#include "env/files/game_record.h"
 #include "training/reporting/tensorboard.h"
 #include "training/storage/run_folder.h"
 
@@ -11,7 +10,8 @@ namespace kalaha {
 
 constexpr double kSecondsBetweenReports = 3;
 
-Journal::Journal(Path folder, const RunState& state) : folder_(std::move(folder)) {
+Journal::Journal(Path folder, const RunState& state, RenderReport render_report)
+    : folder_(std::move(folder)), render_report_(std::move(render_report)) {
   write_atomically(folder_ / kMetricsFileName, {state.metrics});
 
   // A TensorBoard that is watching notices a new file, but not one that is rewritten.
@@ -46,11 +46,7 @@ void Journal::add(const Metrics& metrics, RunState& state) {
 }
 
 void Journal::write_report(const RunState& state) {
-  const std::string name = weakly_canonical(folder_).filename().string();
-  write_atomically(
-      folder_ / kReportFileName,
-      {render_report(group_by_seed({assess_run(name, folder_, state.config,
-                                               parse_metrics(state.metrics, "the checkpoint"))}))});
+  if (render_report_) write_atomically(folder_ / kReportFileName, {render_report_(folder_, state)});
   if (!state.kept_games.empty()) {
     write_atomically(folder_ / kKeptGamesFileName,
                      {games_header(state.config.game), state.kept_games});

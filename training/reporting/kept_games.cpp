@@ -1,6 +1,6 @@
 #include "training/reporting/kept_games.h"
 
-#include "env/game_record.h"
+#include "env/files/game_record.h"
 
 namespace kalaha {
 namespace {
@@ -32,13 +32,18 @@ GameRecord record_of(const Rules& rules, const FinishedGame& game) {
 
 }  // namespace
 
-void keep_some_games(std::span<const FinishedGame* const> finished, int64_t games_before,
-                     RunState& state) {
+void keep_some_games(std::span<const FinishedGame> finished, RunState& state) {
   const Rules& rules = state.config.game.rules;
-  for (int64_t game = games_before; game < state.progress.games && !finished.empty(); ++game) {
+  // The first rank's games come first, and only it keeps any.
+  const int64_t own =
+      std::ranges::find(finished, true,
+                        [](const FinishedGame& game) { return game.samples.empty(); }) -
+      finished.begin();
+  for (int64_t i = 0; i < std::ssize(finished) && own > 0; ++i) {
+    const int64_t game = state.progress.games + i;
     if (!is_kept(game)) continue;
     // Another rank may have played that very game. One of ours from the round is as good.
-    GameRecord record = record_of(rules, *finished[(game - games_before) % std::ssize(finished)]);
+    GameRecord record = record_of(rules, finished[i % own]);
     record.note = fmt::format("self-play game {}", game + 1);
     state.kept_games += games_row(rules, record);
   }

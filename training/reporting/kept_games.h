@@ -5,8 +5,7 @@
 
 namespace kalaha {
 
-/// Adds to `state.kept_games` those of a round's games that are due. The run had `games_before`.
-void keep_some_games(std::span<const FinishedGame* const> finished, int64_t games_before,
-                     RunState& state);
+/// Adds to `state.kept_games` those of a round's games that are due, before they are counted.
+void keep_some_games(std::span<const FinishedGame> finished, RunState& state);
 
 }  // namespace kalaha

@@ -5,18 +5,31 @@
 #include <nlohmann/json.hpp>
 
 #include "agents/search/searches.h"
+#include "models/libtorch.h"
 #include "support/error.h"
-#include "support/text.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {
 
 constexpr int kMetricsFormat = 1;
 
+constexpr std::array kKindNames = {"training", "evaluation"};
+
+/// Lines that were written before they had a kind show it by their figures.
+Metrics::Kind kind_of(const nlohmann::ordered_json& line) {
+  if (line.contains("kind")) return Metrics::Kind(line["kind"] == kKindNames[Metrics::kEvaluation]);
+  for (const auto& item : line.items()) {
+    if (item.key().find('/') != std::string::npos && !item.key().starts_with("opening/"))
+      return Metrics::kEvaluation;
+  }
+  return Metrics::kTraining;
+}
+
 void add_opening_view(const Model& model, Metrics& metrics) {
   const Root start = {start_position(model.game)};
   SearchResult view;
-  make_search({integer_network(model), {.simulations = 0}})->search({&start, 1}, {&view, 1});
+  make_search({network_of(model), {.simulations = 0}})->search({&start, 1}, {&view, 1});
   for (int pit = 0; pit < model.game.rules.pits(); ++pit) {
     metrics.add(fmt::format("opening/pit_{}", pit + 1), view.policy[pit]);
   }
@@ -69,7 +82,7 @@ Metrics training_metrics(const RunState& state) {
 }
 
 nlohmann::ordered_json to_json(const Metrics& metrics) {
-  auto object = nlohmann::ordered_json::object();
+  nlohmann::ordered_json object = {{"kind", kKindNames[metrics.kind]}};
   for (const auto& [name, value] : metrics.values) {
     // Seven digits are all that a measurement earns, and a count has no fraction.
     const double size = std::abs(value);
@@ -93,7 +106,7 @@ std::vector<Metrics> parse_metrics(std::string_view text, const std::string& fil
       if (lines[i].empty() || i + 1 == lines.size()) continue;
       throw InputError("{}:{}: the line is not a JSON object", file_name, i + 1);
     }
-    Metrics& row = rows.emplace_back();
+    Metrics& row = rows.emplace_back(Metrics{{}, kind_of(json)});
     for (const auto& item : json.items()) {
       if (item.value().is_number()) row.add(item.key(), item.value().get<double>());
     }

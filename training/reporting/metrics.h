@@ -11,7 +11,10 @@
 namespace kalaha {
 
 struct Metrics {
+  enum Kind : uint8_t { kTraining, kEvaluation };  ///< An evaluation has the figures of both.
+
   std::vector<std::pair<std::string, double>> values;
+  Kind kind = kTraining;
 
   void add(std::string name, double value) { values.emplace_back(std::move(name), value); }
   /// Adds it, or replaces it.

@@ -1,13 +1,13 @@
 #include "training/reporting/monitor.h"
 
+#include "agents/naming/player_factory.h"
 #include "agents/network_agent.h"
-#include "agents/player_factory.h"
-#include "evaluation/openings.h"
-#include "evaluation/reference_suite.h"
-#include "evaluation/suite_generator.h"
-#include "support/machine.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "evaluation/truth/reference_suite.h"
+#include "evaluation/truth/suite_generator.h"
+#include "models/libtorch.h"
+#include "support/system/machine.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 #include "training/named_files.h"
 
 namespace kalaha {
@@ -38,6 +38,7 @@ bool log_is_due(const RunState& state) {
 }
 
 void add_strength(const Strength& strength, Metrics& metrics) {
+  metrics.kind = Metrics::kEvaluation;
   for (const Match& match : strength.matches) {
     const std::string& name = strength.players[match.pairing.opponent].name;
     metrics.add("match_games/" + name, match.tally().games());
@@ -89,7 +90,7 @@ Monitor::Monitor(const Config& config, int threads, Notify warn)
   reference_opponent_ =
       checked("evaluation.reference_opponent", config.evaluation.reference_opponent,
               [&] { return named_reference_opponent(config); });
-  choose_game(exactly(config.game), carriers_of(specs_), warn_);
+  choose_game(exactly(config.game), games_declared_by(specs_), warn_);
 }
 
 SolverResources Monitor::resources(const Notify& progress) {
@@ -134,7 +135,7 @@ void Monitor::load_suite(const Path& kept, const Notify& progress) {
 }
 
 Strength Monitor::measure(const Model& model, int games, const Notify& progress) {
-  const auto network = integer_network(model);
+  const auto network = network_of(model);
   const SearchSettings& search = config_.evaluation.search;
   const Notify evaluating = [&](const std::string& line) { progress("evaluating: " + line); };
   Strength strength;
@@ -143,16 +144,15 @@ Strength Monitor::measure(const Model& model, int games, const Notify& progress)
       network_player(fmt::format("model:{}", search.simulations), {network, search})};
   strength.players.insert(strength.players.end(), baselines_.begin(), baselines_.end());
   const auto errors_of = [&](const Player& player) {
-    return score_suite(suite_, player, kEvaluationSeed, pool_, evaluating).total;
+    return score_suite(suite_, player, kEvaluationSeed, pool_, ignore_notice, evaluating).total;
   };
   const auto work = [&] {
     if (!suite_.empty()) strength.alone = errors_of(network_player("", {network, {0}}));
     if (!suite_.empty()) strength.searching = errors_of(strength.players[0]);
     const int pairs = (games + 1) / 2;
     keep_in(strength.matches, [&] {
-      return play_matches(config_.game.rules, strength.players,
-                          first_against_rest(static_cast<int>(strength.players.size())),
-                          make_openings(config_.game, {}, pairs, kEvaluationSeed, pool_),
+      return hold_matches(config_.game, strength.players,
+                          first_against_rest(static_cast<int>(strength.players.size())), {},
                           {pairs, kEvaluationSeed, {}, evaluating}, pool_);
     });
   };

@@ -3,10 +3,10 @@
 
 #include <set>
 
-#include "agents/agent_spec.h"
 #include "agents/exact/solver.h"
-#include "evaluation/coverage.h"
-#include "evaluation/match.h"
+#include "agents/naming/agent_spec.h"
+#include "evaluation/matches/match.h"
+#include "evaluation/truth/coverage.h"
 #include "training/reporting/metrics.h"
 
 namespace kalaha {

@@ -3,7 +3,7 @@
 #include "agents/search/search_tree.h"
 #include "env/notation.h"
 #include "support/formats/cells.h"
-#include "support/numbers.h"
+#include "support/text/numbers.h"
 #include "training/cluster/sharing.h"
 #include "training/storage/checkpoint.h"
 #include "training/storage/run_folder.h"

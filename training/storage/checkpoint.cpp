@@ -5,9 +5,9 @@
 
 #include "env/notation.h"
 #include "support/formats/tensor_file.h"
-#include "support/machine.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/system/machine.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 
@@ -96,7 +96,7 @@ void check_sound(const RunState& state) {
   };
   int64_t games = check_share(state.replay, state.games);
   for (const Share& share : state.other_shares) games += check_share(share.replay, share.games);
-  for (const GameInFlight::Head& head : state.weak_spots) check(head.position);
+  for (const GameInFlight::Head& head : state.starts.weak_spots) check(head.position);
   if (games < 1 || state.progress.samples_owed > 1e3 * double(state.progress.positions))
     throw InputError("its progress record is damaged");
 }
@@ -133,7 +133,7 @@ class StateFile {
                       {"steps", std::to_string(state.learner.steps)}};
     file_.tensors.insert({{"optimizer.first_moment", floats(state.learner.first_moment)},
                           {"optimizer.second_moment", floats(state.learner.second_moment)},
-                          {"selfplay.weak_spots", records(state.weak_spots)},
+                          {"selfplay.weak_spots", records(state.starts.weak_spots)},
                           {"text.folders", records(folders_)},
                           {"text.games", records(state.kept_games)},
                           {"text.metrics", records(state.metrics)}});
@@ -197,7 +197,7 @@ RunState unpack_state(std::string_view bytes, Model model) {
   for (size_t rank = 1; rank < sizes.size(); ++rank) {
     state.other_shares.push_back(read_share(file, rank, sizes[rank], state.config));
   }
-  state.weak_spots = read_items<GameInFlight::Head>(
+  state.starts.weak_spots = read_items<GameInFlight::Head>(
       file, "selfplay.weak_spots",
       file.tensor("selfplay.weak_spots").bytes.size() / sizeof(GameInFlight::Head));
   state.metrics = file.tensor("text.metrics").bytes;

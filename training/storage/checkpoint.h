@@ -1,7 +1,7 @@
 // A run's state on disk: a folder with a plain model file, and a file with all the rest.
 #pragma once
 
-#include "support/files.h"
+#include "support/system/files.h"
 #include "training/run_state.h"
 
 namespace kalaha {

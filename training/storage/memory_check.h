@@ -1,13 +1,20 @@
 // Estimates what a run needs before it starts.
 #pragma once
 
-#include "training/config.h"
+#include "training/learner.h"
 
 namespace kalaha {
 
-/// In bytes. `in_libtorch` is whether self-play runs there.
-uint64_t memory_needed(const Config& config, bool in_libtorch);
+/// What only the learner can tell of a config.
+struct Footprint {
+  size_t weights = 0;
+  bool on_gpu = false;
+};
+Footprint footprint_of(const Config& config, const Learner& learner);
+
+/// In bytes. The activations are counted as those of a gated network, whatever its type.
+uint64_t memory_needed(const Config& config, Footprint footprint);
 /// Throws InputError if that is more than `available`.
-void check_memory(const Config& config, bool in_libtorch, uint64_t available);
+void check_memory(const Config& config, Footprint footprint, uint64_t available);
 
 }  // namespace kalaha

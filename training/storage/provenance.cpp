@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/instruction_set.h"
-#include "support/machine.h"
-#include "support/text.h"
+#include "support/system/instruction_set.h"
+#include "support/system/machine.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 

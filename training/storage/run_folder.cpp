@@ -4,10 +4,11 @@
 
 #include "support/config/yaml_tree.h"
 #include "support/formats/tensor_file.h"
-#include "support/numbers.h"
-#include "support/text.h"
+#include "support/text/numbers.h"
+#include "support/text/text.h"
 #include "training/storage/checkpoint.h"
 #include "training/storage/provenance.h"
+#include "training/storage/status.h"
 
 namespace kalaha {
 namespace {
@@ -38,7 +39,8 @@ void check_no_run_in(const Path& path) {
     throw InputError("{} is a file, not a folder", show(path));
   for (const std::string_view name :
        {kConfigFileName, kModelFileName, kMetricsFileName, kCheckpointsFolderName, kReportFileName,
-        kSuiteFileName, kKeptGamesFileName, kEventsFolderName, kProvenanceFileName}) {
+        kSuiteFileName, kKeptGamesFileName, kEventsFolderName, kProvenanceFileName,
+        kStatusFileName}) {
     if (path_exists(path / name)) {
       throw RunExists("{} already holds a run (it has {})", show(path), name);
     }

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "support/locks.h"
 #include "support/notify.h"
+#include "support/system/locks.h"
 #include "training/run_state.h"
 
 namespace kalaha {

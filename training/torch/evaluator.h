@@ -1,12 +1,13 @@
-// The LibTorch network in self-play. It takes a GPU to make it faster than the integer one.
+// A module as the `Network` that a search asks.
 #pragma once
 
-#include "models/network.h"
-#include "training/torch/network.h"
+#include "models/libtorch.h"
+#include "training/torch/tensor.h"
 
 namespace kalaha {
 
-/// Its roundings depend on the batch.
-std::shared_ptr<const Network> torch_evaluator(const Model& model, const TorchNetwork& network);
+/// Throws InputError if this build's module of the model's type cannot take its weights.
+std::shared_ptr<const Network> torch_evaluator(const Model& model, Batches batches,
+                                               torch::Device device);
 
 }  // namespace kalaha

@@ -1,32 +1,31 @@
 // AlphaZero's loss: cross-entropy to the search's policy, plus the squared error of the value.
 #pragma once
 
-#include "training/replay.h"
-#include "training/torch/tensor.h"
+#include "training/learner.h"
+#include "training/torch/batch.h"
 
 namespace kalaha {
 
-/// Samples as tensors. The batch is the last dimension, so that the softmax is vector code.
-struct Targets {
-  Tensor mask;    ///< [pits, batch]: 0 for a legal move, and far below 0 for an empty pit.
-  Tensor policy;  ///< [pits, batch]
-  Tensor value;   ///< [1, batch], in the units of the network's output.
-};
-Targets targets_of(std::span<const Sample> samples, int pits, torch::Device device);
-
 struct Loss {
-  Tensor log_policy;
-  Tensor policy;  ///< This and the next two are sums over the batch.
-  Tensor value;
-  Tensor total;
+  Tensor total;     ///< What the learner makes smaller.
+  Losses reported;  ///< For the metrics.
 };
 
-inline Loss loss_of(const Tensor& logits, const Tensor& values, const Targets& targets,
-                    double value_weight) {
-  const Tensor log_policy = (logits + targets.mask).log_softmax(0);
-  const Tensor policy_loss = -(log_policy * targets.policy).sum();
-  const Tensor value_loss = (values - targets.value).square().sum();
-  return {log_policy, policy_loss, value_loss, policy_loss.add(value_loss, value_weight)};
+/// Threads and ranks each take a part of a batch. So each term is a sum over the part, and it is
+/// divided by the size of the whole batch.
+inline Loss loss_of(const Outputs& outputs, const Batch& batch, const LearnerConfig& config) {
+  // LibTorch's softmax is several times faster down a column than along a short row.
+  const Tensor log_policy = (outputs.logits + batch.mask).t().log_softmax(0).t();
+  const Tensor policy_loss = -(log_policy * batch.policy).sum();
+  const Tensor value_loss = (outputs.value - batch.value).square().sum();
+  const Tensor total = policy_loss + config.value_weight * value_loss;
+
+  const double share = 1.0 / config.batch_size;
+  const Tensor logs = log_policy.detach().clamp_min(-60);
+  return {share * total,
+          {.policy = share * policy_loss.item<double>(),
+           .value = share * kValueScale * kValueScale * value_loss.item<double>(),
+           .entropy = -share * (logs.exp() * logs).sum().item<double>()}};
 }
 
 }  // namespace kalaha

@@ -1,60 +1,70 @@
 #include "training/torch/optimizer.h"
 
-namespace kalaha {
-namespace {
+#include <torch/nn/utils/clip_grad.h>
+#include <torch/optim/adamw.h>
 
-/// Muon (Jordan et al., 2024): Newton-Schulz steps push each matrix's singular values toward 1, so
-/// an update moves in its rare directions as far as in its common ones.
-Tensor orthogonalise(const Tensor& matrices) {
-  Tensor x = matrices / (matrices.square().sum({1, 2}, true).sqrt() + 1e-12);
+#include "training/torch/weights.h"
+
+namespace kalaha {
+
+/// Muon (Jordan et al., 2024): Newton-Schulz steps push a matrix's singular values toward 1, so an
+/// update moves in its rare directions as far as in its common ones.
+static Tensor muon_direction(const Tensor& momentum) {
+  const Tensor matrix = momentum.flatten(1);
+  const int64_t rows = matrix.size(0);
+  const int64_t columns = matrix.size(1);
+  if (rows > columns) return muon_direction(matrix.t()).t().reshape(momentum.sizes());
+  // Square layers that are computed as one, such as a gate's two halves, each get their own step.
+  const int64_t layers = momentum.dim() == 2 && columns % rows == 0 ? columns / rows : 1;
+  Tensor x = torch::stack(matrix.chunk(layers, 1));
+  x = x / (x.square().sum({1, 2}, true).sqrt() + 1e-12);
   for (int step = 0; step < kNewtonSchulzSteps; ++step) {
     const auto [linear, cubic, quintic] = kNewtonSchulz;
     const Tensor gram = x.bmm(x.transpose(1, 2));
     x = torch::baddbmm(x, torch::baddbmm(gram, gram, gram, cubic, quintic), x, linear);
   }
-  return x;
+  return torch::cat(x.unbind(), 1).reshape(momentum.sizes()) * muon_scale(columns / layers);
 }
 
-/// This costs the same for any batch, so the ranks take some of the matrices each.
-Tensor orthogonalise_in_shares(const Tensor& matrices, Cluster& cluster) {
-  if (cluster.ranks() == 1) return orthogonalise(matrices);
-  const auto own = [&](const Tensor& all) {
-    return all.slice(0, cluster.rank(), all.size(0), cluster.ranks());
-  };
-  const Tensor results = torch::zeros_like(matrices);
-  if (cluster.rank() < matrices.size(0)) own(results).copy_(orthogonalise(own(matrices)));
-  return summed_over_ranks(results, cluster);
-}
-
-/// The square matrices of all blocks.
-Tensors block_matrices(const TorchNetwork& network, const Tensor& flat) {
-  Tensors squares;
-  for (const auto& block : by_name(network.split(flat)).blocks) {
-    for (const Tensor& half : block.in.chunk(2, 1)) squares.push_back(half);
-    squares.push_back(block.out);
+Muon::Muon(NetworkModule& network, LearnerState& state, const LearnerConfig& config)
+    : Optimizer(network.parameters(), std::make_unique<torch::optim::AdamWOptions>()),
+      state_(state),
+      weight_decay_(config.weight_decay),
+      first_moments_(wrap(state.first_moment).to(network.parameters().at(0).device())),
+      second_moments_(wrap(state.second_moment).to(first_moments_.device())) {
+  const auto weights = network.named_parameters();
+  for (const Parameter& part : layout_of(state.model)) {
+    const Tensor* weight = weights.find(part.name);
+    if (weight == nullptr || !weight->requires_grad()) continue;
+    const bool is_matrix =
+        weight->dim() > 1 && weight->size(0) > 1 && weight->numel() > weight->size(0);
+    entries_.push_back({*weight, part_of(first_moments_, part), part_of(second_moments_, part),
+                        config.optimizer == kalaha::Optimizer::kMuon && is_matrix &&
+                            part.name.starts_with("blocks.")});
   }
-  return squares;
 }
 
-}  // namespace
-
-void take_step(const Trainable& trainable, const Tensor& gradient, double rate, int64_t step,
-               const LearnerConfig& config, const TorchNetwork& network, Cluster& cluster) {
-  const auto& [weights, first, second] = trainable;
-  gradient.mul_(clip_factor(gradient));
-  first.lerp_(gradient + kTinyGradient, 1 - kMomentum);
-  second.mul_(kSquareMomentum).addcmul_(gradient, gradient, 1 - kSquareMomentum).add_(kTinySquare);
-  const Tensor direction = (first / second.sqrt()).mul_(unbias_factor(step));
-
-  const Tensors squares = block_matrices(network, direction);
-  if (config.optimizer == Optimizer::kMuon && !squares.empty()) {
-    const Tensor nesterov = gradient.lerp(first, kMomentum);
-    const Tensor steps =
-        orthogonalise_in_shares(torch::stack(block_matrices(network, nesterov)), cluster) *
-        muon_scale(squares[0].size(0));
-    for (size_t i = 0; i < squares.size(); ++i) squares[i].copy_(steps[static_cast<int64_t>(i)]);
+Tensor Muon::step(LossClosure /*closure*/) {
+  const torch::NoGradGuard no_gradients;
+  torch::nn::utils::clip_grad_norm_(param_groups()[0].params(), kLongestGradient);
+  const double unbias = unbias_factor(++state_.steps);
+  for (const auto& [weight, first, second, takes_muon] : entries_) {
+    const Tensor& gradient = weight.grad();
+    first.lerp_(gradient + kTinyGradient, 1 - kMomentum);
+    second.mul_(kSquareMomentum)
+        .addcmul_(gradient, gradient, 1 - kSquareMomentum)
+        .add_(kTinySquare);
+    const Tensor direction = takes_muon ? muon_direction(gradient.lerp(first, kMomentum))
+                                        : unbias * first / second.sqrt();
+    weight.mul_(1 - rate_ * weight_decay_).add_(direction, -rate_);
   }
-  weights.mul_(1 - rate * config.weight_decay).add_(direction, -rate);
+  return {};
+}
+
+void Muon::store_moments() {
+  if (first_moments_.is_cpu()) return;
+  wrap(state_.first_moment).copy_(first_moments_);
+  wrap(state_.second_moment).copy_(second_moments_);
 }
 
 }  // namespace kalaha

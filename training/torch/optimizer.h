@@ -1,12 +1,12 @@
-// One step down a gradient: AdamW, with Muon's direction in place of Adam's for the blocks'
-// matrices.
+// The optimiser: AdamW, with Muon's direction in place of Adam's for the matrices of the blocks.
 #pragma once
+
+#include <torch/optim/optimizer.h>
 
 #include <cmath>
 
-#include "support/thread_pool.h"
-#include "training/torch/device.h"
-#include "training/torch/network.h"
+#include "training/learner.h"
+#include "training/torch/module.h"
 
 namespace kalaha {
 
@@ -19,11 +19,8 @@ constexpr float kTinySquare = 1e-18F;
 constexpr int kNewtonSchulzSteps = 4;
 constexpr std::array<float, 3> kNewtonSchulz = {3.4445F, -4.7750F, 2.0315F};
 
-/// What shortens a gradient that is too long.
-inline double clip_factor(const Tensor& gradient) {
-  constexpr double kLongest = 2;
-  return std::min(1.0, kLongest / std::sqrt(gradient.dot(gradient).item<double>()));
-}
+/// A gradient that is longer than this is shortened.
+constexpr double kLongestGradient = 2;
 
 /// Makes up for the moments' start from zero.
 inline double unbias_factor(int64_t step) {
@@ -33,21 +30,30 @@ inline double unbias_factor(int64_t step) {
 /// Makes the entries of Muon's direction about as large as Adam's, so that one rate serves both.
 inline double muon_scale(int64_t width) { return 0.2 * std::sqrt(width); }
 
-/// Each is one flat tensor for the whole network, which makes a step a handful of operations.
-struct Trainable {
-  Tensor weights;
-  Tensor first_moment;
-  Tensor second_moment;
+/// Its moments and its count of steps are those of `state`, where a checkpoint finds them.
+class Muon : public torch::optim::Optimizer {
+ public:
+  Muon(NetworkModule& network, LearnerState& state, const LearnerConfig& config);
+
+  void set_rate(double rate) { rate_ = rate; }
+  Tensor step(LossClosure closure = nullptr) override;
+  /// Brings them back from a GPU.
+  void store_moments();
+
+ private:
+  struct Entry {
+    Tensor weight;
+    Tensor first_moment;
+    Tensor second_moment;
+    bool takes_muon;
+  };
+
+  LearnerState& state_;
+  double weight_decay_;
+  double rate_ = 0;
+  Tensor first_moments_;
+  Tensor second_moments_;
+  std::vector<Entry> entries_;
 };
-
-/// `step` counts from 1. All ranks must take it together.
-void take_step(const Trainable& trainable, const Tensor& gradient, double rate, int64_t step,
-               const LearnerConfig& config, const TorchNetwork& network, Cluster& cluster);
-
-/// The same for tensors on the CPU. It runs as task 0 of `pool`, and gives the same bits for any
-/// number of threads.
-void take_fused_step(const Trainable& trainable, const Tensor& gradient, double rate, int64_t step,
-                     const LearnerConfig& config, const TorchNetwork& network, Cluster& cluster,
-                     ThreadPool& pool);
 
 }  // namespace kalaha

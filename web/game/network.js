@@ -1,4 +1,4 @@
-// The network's forward pass. models/shape.h gives the formulas.
+// The gated network's forward pass, as training/torch/networks/gated.cpp defines it.
 import { capturesAt, flipped, sow, storeLead, sweepStones } from "./rules.js";
 
 /** @typedef {import("./rules.js").Position} Position */

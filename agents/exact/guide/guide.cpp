@@ -27,19 +27,19 @@ Guide::Guide(std::shared_ptr<const Network> network, const EndgameTable& table, 
              int threads)
     : network_(std::move(network)), table_(table), memory_(memory), threads_(threads) {}
 
-Guide::ScoutOnLoan Guide::lend_scout() {
+Guide::BorrowedOrderer Guide::lend_orderer() {
   const std::scoped_lock lock(mutex_);
   if (idle_.empty())
     idle_.push_back(
-        std::make_unique<Scout>(network_, table_, memory_ * 7 / 8 / uint64_t(threads_)));
-  ScoutOnLoan scout(idle_.back().release(), [this](Scout* back) {
+        std::make_unique<MoveOrderer>(network_, table_, memory_ * 7 / 8 / uint64_t(threads_)));
+  BorrowedOrderer orderer(idle_.back().release(), [this](MoveOrderer* back) {
     const std::scoped_lock on_return(mutex_);
     idle_.emplace_back(back);
   });
   idle_.pop_back();
   // A forecast may be far too high, so the look-ahead grows only with the work that was needed.
-  scout->brief(lessons_.costs, std::log(float(lessons_.positions * 150 + 400'000)));
-  return scout;
+  orderer->brief(lessons_.costs, std::log(float(lessons_.positions * 150 + 400'000)));
+  return orderer;
 }
 
 bool Guide::take_rehearsal(uint64_t nodes) {

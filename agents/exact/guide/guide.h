@@ -4,7 +4,7 @@
 #include <functional>
 #include <mutex>
 
-#include "agents/exact/guide/scout.h"
+#include "agents/exact/guide/move_orderer.h"
 #include "support/thread_pool.h"
 
 namespace kalaha {
@@ -13,18 +13,18 @@ namespace kalaha {
 /// each time that the solver's effort has grown fourfold, so that easy work waits for none.
 class Guide {
  public:
-  /// What is worth keeping of it from one sitting to the next.
+  /// What is worth keeping of it for a proof that is resumed.
   struct Lessons {
     uint64_t positions = 0;  ///< Rehearsed so far.
     std::shared_ptr<const CostModel> costs = std::make_shared<CostModel>();
   };
-  using ScoutOnLoan = std::unique_ptr<Scout, std::function<void(Scout*)>>;
+  using BorrowedOrderer = std::unique_ptr<MoveOrderer, std::function<void(MoveOrderer*)>>;
 
-  /// `memory` is for samples, and for the look-ahead of `threads` scouts.
+  /// `memory` is for samples, and for the look-ahead of `threads` orderers.
   Guide(std::shared_ptr<const Network> network, const EndgameTable& table, uint64_t memory,
         int threads);
 
-  ScoutOnLoan lend_scout();
+  BorrowedOrderer lend_orderer();
   /// Whether an effort of so many `nodes` is worth one. If so, it is true for one caller only, who
   /// must then call `rehearse`.
   bool take_rehearsal(uint64_t nodes);
@@ -48,7 +48,7 @@ class Guide {
   bool is_rehearsing_ = false;
   std::vector<Claim> noted_;
   size_t notes_ = 0;
-  std::vector<std::unique_ptr<Scout>> idle_;
+  std::vector<std::unique_ptr<MoveOrderer>> idle_;
 };
 
 }  // namespace kalaha

@@ -33,15 +33,15 @@ struct Fork {
 /// A claim costs one node, and each move's cost times the chance that the moves before it fail.
 /// Forecasts stand for the moves that are not followed, and the one that is gets a mix of its
 /// forecast and of what the line showed: TD(λ), as in training, with nodes in place of stones.
-void walk_proof(const EndgameTable& table, Scout& scout, Claim claim, Random& random,
+void walk_proof(const EndgameTable& table, MoveOrderer& orderer, Claim claim, Random& random,
                 std::vector<CostSample>& samples) {
   std::vector<Fork> forks;
-  for (float spare = scout.spare_of(claim);;) {
+  for (float spare = orderer.spare_of(claim);;) {
     samples.push_back({CostModel::inputs_of(claim, spare, table.stones()), 0});
     Fork& fork = forks.emplace_back();
     Expansion moves(table, NoMemory(), claim);
     if (moves.holds() || moves.open().empty()) break;
-    scout.rank(moves.open(), 0);
+    orderer.rank(moves.open(), 0);
 
     const bool explores = random.chance(kExploration);
     const float taste = spare > 0 ? 0.5F / kPriorityPerMerit : 0;
@@ -85,7 +85,7 @@ void rehearse(const Rehearsal& plan, std::shared_ptr<const CostModel> model, uin
   replay.reserve(room);
   size_t added = 0;
   CostLearner learner(*model, Random(done));
-  std::vector<std::unique_ptr<Scout>> scouts(pool.size());
+  std::vector<std::unique_ptr<MoveOrderer>> orderers(pool.size());
   std::array<std::vector<CostSample>, kWalkers> fresh;
 
   const auto learn = [&] {
@@ -93,19 +93,19 @@ void rehearse(const Rehearsal& plan, std::shared_ptr<const CostModel> model, uin
     for (uint64_t i = 0; i < kReuse * kRound / CostLearner::kBatch && !replay.empty(); ++i)
       learner.step(replay, kLearningRate * std::max(left, 0.02F));
   };
-  const auto walk = [&](int walker, std::unique_ptr<Scout>& scout) {
-    if (!scout) scout = std::make_unique<Scout>(plan.network, plan.table, 0);
-    scout->brief(model, 0);
+  const auto walk = [&](int walker, std::unique_ptr<MoveOrderer>& orderer) {
+    if (!orderer) orderer = std::make_unique<MoveOrderer>(plan.network, plan.table, 0);
+    orderer->brief(model, 0);
     Random random(done, {uint64_t(walker)});
     for (fresh[walker].clear(); fresh[walker].size() < kPositionsPerWalker;) {
       const Claim claim = plan.claims[random.below(int(plan.claims.size()))];
-      walk_proof(plan.table, *scout, claim, random, fresh[walker]);
+      walk_proof(plan.table, *orderer, claim, random, fresh[walker]);
     }
   };
   while (done < plan.end) {
     throw_if_stopped();
     pool.run(1 + kWalkers,
-             [&](int task, int worker) { task == 0 ? learn() : walk(task - 1, scouts[worker]); });
+             [&](int task, int worker) { task == 0 ? learn() : walk(task - 1, orderers[worker]); });
     if (!replay.empty()) model = std::make_shared<CostModel>(learner.model());
     for (const std::vector<CostSample>& samples : fresh) {
       for (const CostSample& sample : samples)

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "agents/exact/guide/scout.h"
+#include "agents/exact/guide/move_orderer.h"
 #include "support/thread_pool.h"
 
 namespace kalaha {

@@ -3,6 +3,7 @@
 #include "agents/search/shortcuts.h"
 #include "agents/search/tuned/node.h"
 #include "agents/search/tuned/work_list.h"
+#include "models/inference/prediction_cache.h"
 
 namespace kalaha {
 namespace {
@@ -136,7 +137,7 @@ class Forest final : public Search {
 
   /// Evaluation: one batch for the new leaves of all trees.
   void evaluate(int first_leaf) {
-    network_->evaluate(batch_.take(), std::span(predictions_).first(used_ - first_leaf));
+    cache_.evaluate(batch_.take(), std::span(predictions_).first(used_ - first_leaf));
     for (int leaf = first_leaf; leaf < used_; ++leaf)
       receive(leaf, predictions_[leaf - first_leaf]);
   }
@@ -198,6 +199,7 @@ class Forest final : public Search {
   }
 
   std::shared_ptr<const Network> network_;
+  PredictionCache cache_{network_};
   std::shared_ptr<const EndgameTable> table_;
   SearchSettings settings_;
   float slope_;

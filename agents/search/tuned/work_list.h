@@ -17,7 +17,7 @@ class WorkList {
     size_ = 0;
   }
   void add(const T& item) { items_[size_++] = item; }
-  /// With no branch.
+  /// It writes the item either way, since a branch on `wanted` could not be predicted.
   void add_if(bool wanted, const T& item) {
     items_[size_] = item;
     size_ += size_t{wanted};

@@ -165,7 +165,7 @@ class Proof(_Answer):
     """What is proven of the mover's final margin."""
     nodes: int
     seconds: float
-    """Both count all sittings. The time for the endgame table is left out."""
+    """Both count the work before a resume too. The time for the endgame table is left out."""
     finished: bool
 
 

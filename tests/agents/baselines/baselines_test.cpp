@@ -1,7 +1,7 @@
-#include "agents/agent_spec.h"
-#include "evaluation/match.h"
-#include "evaluation/openings.h"
-#include "evaluation/suite.h"
+#include "agents/naming/agent_spec.h"
+#include "evaluation/matches/match.h"
+#include "evaluation/matches/openings.h"
+#include "evaluation/truth/suite_score.h"
 #include "tests/helpers.h"
 
 namespace kalaha {
@@ -81,7 +81,7 @@ TEST(Baselines, TheShippedModelsBeatMinimaxInEachOfTheirGames) {
   for (const Rules& rules : pretrained_rules()) {
     for (const Game& game : {Game{rules, 3}, Game{rules, 4}, Game{rules, 5}, Game{rules, 6}}) {
       EXPECT_EQ(default_agent(game).kind, AgentKind::kPretrained);
-      EXPECT_EQ(require_pretrained_model(game).game.rules, rules);
+      EXPECT_EQ(shipped_model_for(game, ModelSize::kLarge).game.rules, rules);
       EXPECT_GT(score_against("pretrained", "minimax:6", 30, game), 0.5) << to_string(game);
     }
   }
@@ -105,8 +105,8 @@ TEST(AgentNames, ThePretrainedModelIsTheSmallOneAgainstTheClockAndAtALevelUnless
     EXPECT_EQ(width("pretrained:time=1s"), width("pretrained:64,size=small"));
     EXPECT_EQ(width("pretrained:time=1s"), width("pretrained:level=10"));
     EXPECT_EQ(width("pretrained:time=1s,size=large"), width("pretrained"));
-    const Model small = small_pretrained_model(game.rules).value_or(Model());
-    const Model large = require_pretrained_model(game);
+    const Model small = shipped_model_for(game, ModelSize::kSmall);
+    const Model large = shipped_model_for(game, ModelSize::kLarge);
     EXPECT_EQ(known_stones(small.game, small.shape), known_stones(large.game, large.shape));
   }
 }

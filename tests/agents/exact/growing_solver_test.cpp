@@ -1,6 +1,6 @@
 #include "agents/exact/growing_solver.h"
 
-#include "support/locks.h"
+#include "support/system/locks.h"
 #include "tests/helpers.h"
 
 namespace kalaha {

@@ -3,7 +3,7 @@
 
 #include "agents/exact/guide/rehearsal.h"
 #include "agents/exact/null_window.h"
-#include "evaluation/suite_generator.h"
+#include "evaluation/truth/suite_generator.h"
 #include "tests/helpers.h"
 
 namespace kalaha {
@@ -46,7 +46,7 @@ std::shared_ptr<const Network> contrary_to(const Game& game,
   return guide_by(game, [truth](Position position) { return -float(truth->lead(position)); });
 }
 
-TEST(Guides, GiveTheExactValuesUnderEverySwitchHoweverBadTheyAre) {
+THREADED_TEST(Guides, GiveTheExactValuesUnderEverySwitchHoweverBadTheyAre) {
   ThreadPool pool(2);
   for (const Switches switches : all_switches()) {
     const Game game = {Rules(switches, 3), 3};
@@ -107,7 +107,7 @@ TEST(Guides, ByDefaultOnlyLargeGamesWithAShippedModelHaveOne) {
   EXPECT_FALSE(has_guide("capture=none", 48));
 }
 
-TEST(Guides, ARehearsalInTheMiddleOfOthersWorkChangesNoValue) {
+THREADED_TEST(Guides, ARehearsalInTheMiddleOfOthersWorkChangesNoValue) {
   const Game game = game_of("kalah");
   Suite suite = tenth_of_reference(game);
   std::erase_if(suite,
@@ -123,7 +123,7 @@ TEST(Guides, ARehearsalInTheMiddleOfOthersWorkChangesNoValue) {
   EXPECT_TRUE(solver.guide()->lessons().costs->has_learned());
 }
 
-TEST(Proving, ABoundHoldsJustUpToTheValueAndItsMoveReachesIt) {
+THREADED_TEST(Proving, ABoundHoldsJustUpToTheValueAndItsMoveReachesIt) {
   const Game game = game_of("kalaha", 4, 2);
   const auto truth = table_of(game, game.total_stones());
   for (const auto& guide : {guide_by(game, random_value), std::shared_ptr<const Network>()}) {
@@ -142,7 +142,7 @@ TEST(Proving, ABoundHoldsJustUpToTheValueAndItsMoveReachesIt) {
   }
 }
 
-TEST(Proving, TheQuickSearchGivesATrueBoundOrGivesUp) {
+THREADED_TEST(Proving, TheQuickSearchGivesATrueBoundOrGivesUp) {
   const Game game = game_of("kalah", 4, 2);
   const auto truth = table_of(game, game.total_stones());
   const auto table = table_of(game, 2);
@@ -180,7 +180,7 @@ class Rehearsing : public testing::Test {
   std::shared_ptr<const EndgameTable> table = table_of(game, 8);
 };
 
-TEST_F(Rehearsing, LearnsTheSameOnAnyThreads) {
+THREADED_TEST_F(Rehearsing, LearnsTheSameOnAnyThreads) {
   const auto alone = rehearsed(20'000, 1);
   EXPECT_TRUE(alone->has_learned());
   EXPECT_TRUE(std::ranges::equal(alone->weights(), rehearsed(20'000, 3)->weights()));
@@ -188,17 +188,17 @@ TEST_F(Rehearsing, LearnsTheSameOnAnyThreads) {
 
 TEST_F(Rehearsing, ForecastsTheNodesOfShippedGuidesBetterThanTheRuleOfThumb) {
   const auto mean_error = [&](const std::shared_ptr<const CostModel>& costs) {
-    Scout scout(network, *table, kRoom);
-    scout.brief(costs, 0);
+    MoveOrderer orderer(network, *table, kRoom);
+    orderer.brief(costs, 0);
     double sum = 0;
     int count = 0;
     for (const Position position : random_positions(game, 1500)) {
       if (position.stones_in_play() < 14 || position.stones_in_play() > 24) continue;
       const Claim claim = claim_of(position, -position.store_lead());
       BoundsTable known(table->index(), 1 << 16);
-      NullWindowSearch search(*table, known, {.scout = &scout});
+      NullWindowSearch search(*table, known, {.orderer = &orderer});
       search.test(claim);
-      sum += std::abs(std::log1p(double(search.take_nodes())) - scout.cost_of(claim));
+      sum += std::abs(std::log1p(double(search.take_nodes())) - orderer.cost_of(claim));
       ++count;
     }
     return sum / count;

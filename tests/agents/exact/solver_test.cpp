@@ -2,10 +2,10 @@
 
 #include <thread>
 
-#include "agents/player_factory.h"
-#include "evaluation/suite_generator.h"
+#include "agents/naming/player_factory.h"
+#include "evaluation/truth/suite_generator.h"
 #include "support/stop.h"
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/helpers.h"
 
 namespace kalaha {
@@ -56,7 +56,7 @@ TEST(Solver, ReproducesTheReferenceSuitesUpToThirtyStones) {
   }
 }
 
-TEST(Solver, AgreesWithExhaustiveSearchUnderEverySwitchWithAnyTable) {
+THREADED_TEST(Solver, AgreesWithExhaustiveSearchUnderEverySwitchWithAnyTable) {
   ThreadPool pool(2);
   for (const Switches switches : all_switches()) {
     for (const Game& game :
@@ -73,14 +73,14 @@ TEST(Solver, AgreesWithExhaustiveSearchUnderEverySwitchWithAnyTable) {
   }
 }
 
-TEST(Solver, ThreadsThatShareASearchFindWhatOneThreadFinds) {
+THREADED_TEST(Solver, ThreadsThatShareASearchFindWhatOneThreadFinds) {
   const Game game = game_of("kalaha", 4, 4);
   ThreadPool pool(4);
   EXPECT_EQ(solver_for(game, pool, 8)->solve(start_position(game), {false, &pool}).move_values,
             solver_for(game, pool, 12)->solve(start_position(game)).move_values);
 }
 
-TEST(Solver, StopsOnRequestAndStillAnswersRightAfterwards) {
+THREADED_TEST(Solver, StopsOnRequestAndStillAnswersRightAfterwards) {
   const Game game = game_of("kalah", 6, 2);
   ThreadPool pool(2);
   const auto solver = solver_for(game, pool, 6);
@@ -119,7 +119,7 @@ class TableCacheTest : public testing::Test {
   int builds = 0;
 };
 
-TEST_F(TableCacheTest, ADamagedCutOrForeignFileIsNoticedAndRebuilt) {
+THREADED_TEST_F(TableCacheTest, ADamagedCutOrForeignFileIsNoticedAndRebuilt) {
   const uint64_t expected = load("kalaha", folder.path());
   const int cold_builds = std::exchange(builds, 0);
   EXPECT_EQ(load("kalaha", folder.path()), expected);
@@ -140,7 +140,7 @@ TEST_F(TableCacheTest, ADamagedCutOrForeignFileIsNoticedAndRebuilt) {
   }
 }
 
-TEST_F(TableCacheTest, TwoBuildersMayShareIt) {
+THREADED_TEST_F(TableCacheTest, TwoBuildersMayShareIt) {
   uint64_t other = 0;
   std::thread second([&] { other = load("kalaha", folder.path()); });
   const uint64_t first = load("kalaha", folder.path());
@@ -149,7 +149,8 @@ TEST_F(TableCacheTest, TwoBuildersMayShareIt) {
   EXPECT_EQ(warnings, 0);
 }
 
-TEST_F(TableCacheTest, ATableThatGrowsMeanwhileIsRightWhereverItCoversAndIsThenLoadedWhole) {
+THREADED_TEST_F(TableCacheTest,
+                ATableThatGrowsMeanwhileIsRightWhereverItCoversAndIsThenLoadedWhole) {
   const Rules rules;
   ThreadPool pool(1);
   const EndgameTable whole(rules, 10, pool, {});
@@ -168,7 +169,7 @@ TEST_F(TableCacheTest, ATableThatGrowsMeanwhileIsRightWhereverItCoversAndIsThenL
   EXPECT_EQ(count_covered(EndgameTable(rules, 10, {folder.path()})), count_covered(whole));
 }
 
-TEST_F(TableCacheTest, ATimedBotMovesAndEndsWithoutWaitingForItsTable) {
+THREADED_TEST_F(TableCacheTest, ATimedBotMovesAndEndsWithoutWaitingForItsTable) {
   ThreadPool pool(1);
   const SolverResources resources = {&pool, uint64_t{1} << 30, {}, {folder.path()}};
   {
@@ -198,7 +199,7 @@ TEST_F(TableCacheTest, ALevelThatIsSetLaterTakesThePlaceOfTheClock) {
   EXPECT_EQ(values(player), values(factory.prepare(parse_agent("pretrained:level=9,table=14"))));
 }
 
-TEST_F(TableCacheTest, OneThatCannotBeWrittenIsOnlyAWarning) {
+THREADED_TEST_F(TableCacheTest, OneThatCannotBeWrittenIsOnlyAWarning) {
   EXPECT_EQ(load("kalaha", folder.write("a-file", "") / "cache"), load("kalaha", ""));
   EXPECT_EQ(warnings, 1);
 }

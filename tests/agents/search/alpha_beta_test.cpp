@@ -8,7 +8,7 @@
 namespace kalaha {
 namespace {
 
-TEST(AlphaBeta, ProvesTheValueOfEveryMoveInATinyGameWithAnUntrainedNetwork) {
+THREADED_TEST(AlphaBeta, ProvesTheValueOfEveryMoveInATinyGameWithAnUntrainedNetwork) {
   for (const auto& [kind, threads] : {std::pair{ValueKind::kMargin, 1},
                                       {ValueKind::kOutcome, 1},
                                       {ValueKind::kMargin, 3},
@@ -29,7 +29,7 @@ TEST(AlphaBeta, ProvesTheValueOfEveryMoveInATinyGameWithAnUntrainedNetwork) {
   }
 }
 
-TEST(AlphaBeta, GivesALegalMoveHoweverShortTheTime) {
+THREADED_TEST(AlphaBeta, GivesALegalMoveHoweverShortTheTime) {
   for (const int threads : {1, 4}) {
     const auto search = make_alpha_beta({integer_network(noisy_model({}))}, 1e-9, threads);
     for (const Position position : random_positions({}, 100))
@@ -58,7 +58,7 @@ class WatchedNetwork : public Network {
   mutable std::mutex mutex_;
 };
 
-TEST(AlphaBeta, PredictsSiblingsTogetherOnAsManyThreadsAsItIsGiven) {
+THREADED_TEST(AlphaBeta, PredictsSiblingsTogetherOnAsManyThreadsAsItIsGiven) {
   for (const int threads : {1, 2}) {
     const auto network = std::make_shared<WatchedNetwork>(noisy_model({}));
     const auto search = make_alpha_beta({network}, 0.05, threads);
@@ -72,7 +72,7 @@ TEST(AlphaBeta, PredictsSiblingsTogetherOnAsManyThreadsAsItIsGiven) {
   }
 }
 
-TEST(PositionMemory, NeverMixesWhatTwoThreadsStored) {
+THREADED_TEST(PositionMemory, NeverMixesWhatTwoThreadsStored) {
   PositionMemory memory(2);
   ASSERT_EQ(quick_hash({1, 7}) >> 63, quick_hash({2, 7}) >> 63);  // They have one slot.
   std::atomic<int> found = 0;

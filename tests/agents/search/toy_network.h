@@ -3,7 +3,7 @@
 
 #include "agents/search/searches.h"
 #include "agents/search/tree.h"
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/helpers.h"
 
 namespace kalaha {

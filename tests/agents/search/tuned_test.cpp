@@ -65,7 +65,8 @@ TEST(Tuned, TheForestGivesItsPlainTwinsResultsBitForBit) {
       }
     }
   }
-  expect_twins({integer_network(require_pretrained_model({})), {300}}, random_positions({}, 100));
+  expect_twins({integer_network(shipped_model_for({}, ModelSize::kLarge)), {300}},
+               random_positions({}, 100));
 }
 
 TEST(Tuned, EachDepartureChangesTheSearchAndTheBudgetIsAlwaysSpent) {

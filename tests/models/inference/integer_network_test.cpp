@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "models/inference/quantise.h"
-#include "support/instruction_set.h"
+#include "support/system/instruction_set.h"
 #include "tests/helpers.h"
 
 namespace kalaha {
@@ -17,7 +17,7 @@ std::vector<Prediction> predict(const Network& network, std::span<const Position
 
 /// As weight decay leaves units that have fallen out of use. Their biases go last.
 Model with_withered_units(Model model) {
-  for (const Parameter& part : parameters_of(model.game, model.shape)) {
+  for (const Parameter& part : gated_layout(model.game, model.shape)) {
     if (!part.name.ends_with("in.weight")) continue;
     for (size_t i = 0; i < part.size(); i += kWidthStep) model.weights[part.offset + i] *= 1e-4F;
   }
@@ -26,8 +26,8 @@ Model with_withered_units(Model model) {
 
 std::vector<Model> models_of_all_kinds() {
   std::vector<Model> models = {
-      require_pretrained_model({}), noisy_model({}, {272, 2}), with_withered_units(noisy_model({})),
-      noisy_model(game_of("avalanche"), {80, 1}),
+      shipped_model_for({}, ModelSize::kLarge), noisy_model({}, {272, 2}),
+      with_withered_units(noisy_model({})), noisy_model(game_of("avalanche"), {80, 1}),
       noisy_model(game_of("relay=own", 7, 9), {16, 1, ValueKind::kOutcome})};
   for (int pits = 1; pits <= kMaxPits; ++pits) {
     const auto value = pits % 2 == 0 ? ValueKind::kMargin : ValueKind::kOutcome;
@@ -69,10 +69,10 @@ TEST(IntegerNetwork, DoesSoWhereSumsAreAtTheirLimit) {
     for (const int spacing : {1, 4, 16, width}) {
       for (const float sign : {1.0F, -1.0F}) {
         Model model = noisy_model({}, {width, 2});
-        for (const Parameter& part : parameters_of(model.game, model.shape)) {
+        for (const Parameter& part : gated_layout(model.game, model.shape)) {
           const bool is_embedding = part.name.starts_with("embedding");
           for (size_t i = 0; i < part.size(); ++i) {
-            const size_t input = is_embedding ? i % part.columns : i / part.columns;
+            const size_t input = is_embedding ? i % part.columns() : i / part.columns();
             model.weights[part.offset + i] = input % spacing >= 2 ? 0
                                              : is_embedding       ? 0.001F * sign
                                                                   : 0.01F;

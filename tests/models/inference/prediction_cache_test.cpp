@@ -27,10 +27,10 @@ TEST(PredictionCache, ChangesNoPredictionHoweverFullItIs) {
     const auto network = integer_network(noisy_model({}, {16, 1, kind}));
     std::vector<Prediction> expected(positions.size());
     network->evaluate(positions, expected);
-    const auto cached = with_cache(network);
+    PredictionCache cached(network);
     for (int pass = 0; pass < 2; ++pass) {
       std::vector<Prediction> given(positions.size());
-      cached->evaluate(positions, given);
+      cached.evaluate(positions, given);
       for (size_t i = 0; i < positions.size(); ++i)
         ASSERT_TRUE(given[i].logits == expected[i].logits && given[i].value == expected[i].value);
     }
@@ -40,11 +40,11 @@ TEST(PredictionCache, ChangesNoPredictionHoweverFullItIs) {
 TEST(PredictionCache, AsksAgainOnlyIfTheNetworkCanSeeADifference) {
   for (const ValueKind kind : {ValueKind::kMargin, ValueKind::kOutcome}) {
     const auto network = std::make_shared<Counted>(noisy_model({}, {16, 1, kind}));
-    const auto cached = with_cache(network);
+    PredictionCache cached(network);
     for (const char* text : {"1,2,3,1,2,3,9,1,2,3,1,2,3,0", "1,2,3,1,2,3,9,1,2,3,1,2,3,0",
                              "1,2,3,1,2,3,0,1,2,3,1,2,3,9"}) {
       Prediction prediction;
-      cached->evaluate(std::array{at(text)}, {&prediction, 1});
+      cached.evaluate(std::array{at(text)}, {&prediction, 1});
     }
     EXPECT_EQ(network->asked, kind == ValueKind::kMargin ? 1U : 2U);
   }

@@ -20,7 +20,7 @@ class ThreadRank : public Cluster {
   };
 
   ThreadRank(Board& board, int rank) : board_(board) {
-    place_ = {rank, int(board.messages.size())};
+    topology_ = {rank, int(board.messages.size())};
   }
 
   std::vector<std::string> all_gather(const std::string& bytes) override {
@@ -75,7 +75,7 @@ Config small_config() {
       "test");
 }
 
-TEST(Ranks, EndWithTheSameWeightsEvenIfOneRoundsDifferentlyAndShareTheTotals) {
+THREADED_TEST(Ranks, EndWithTheSameWeightsEvenIfOneRoundsDifferentlyAndShareTheTotals) {
   const Scratch here;
   FakeLearner::interrupt_at_step = FakeLearner::diverge_at_step = -1;
   FakeLearner::odd_rank = 2;
@@ -84,7 +84,7 @@ TEST(Ranks, EndWithTheSameWeightsEvenIfOneRoundsDifferentlyAndShareTheTotals) {
     const auto trainer = cluster.is_first() ? Trainer::start(small_config(), here / "run",
                                                              make_fake, ignore_notice, cluster)
                                             : Trainer::join(make_fake, cluster);
-    EXPECT_TRUE(trainer->run([](const Metrics& /*latest*/) {}));
+    EXPECT_TRUE(trainer->run());
     EXPECT_GT(cluster.traffic().rounds_out_of_step, 0);
     states[cluster.rank()] = trainer->state();
   });
@@ -99,7 +99,7 @@ TEST(Ranks, EndWithTheSameWeightsEvenIfOneRoundsDifferentlyAndShareTheTotals) {
 }
 
 TEST(Ranks, RegroupingLosesNoSampleOrGameAndKeepsTheOrderOfAge) {
-  RunState state = initial_state(small_config());
+  RunState state = untrained_state(small_config());
   const Position last = state.games.back().head.position;
   for (int16_t age = 0; age < 1300; ++age) state.replay.add({{}, {}, age});
   for (const int ranks : {4, 2, 1}) regroup(state, ranks);
@@ -108,7 +108,7 @@ TEST(Ranks, RegroupingLosesNoSampleOrGameAndKeepsTheOrderOfAge) {
   EXPECT_TRUE(state.games.size() == 50 && state.games.back().head.position == last);
 }
 
-TEST(Ranks, AnotherVersionOrTooLittleToShareIsRefused) {
+THREADED_TEST(Ranks, AnotherVersionOrTooLittleToShareIsRefused) {
   on_ranks(2, [](Cluster& cluster) {
     const auto check = [&] {
       check_ranks_agree(fmt::format("version: 0.{}\n", cluster.rank()), cluster);

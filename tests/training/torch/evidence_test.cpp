@@ -1,7 +1,7 @@
 // What the results of training and of sweeps rest on, through the program.
-#include "support/child_process.h"
-#include "support/instruction_set.h"
-#include "support/text.h"
+#include "support/system/child_process.h"
+#include "support/system/instruction_set.h"
+#include "support/text/text.h"
 #include "tests/program.h"
 
 namespace kalaha {

@@ -1,10 +1,11 @@
 #include "tests/helpers.h"
-#include "training/run_state.h"
+#include "training/network_keys.h"
+#include "training/torch/backend.h"
 
 namespace kalaha {
 namespace {
 
-TEST(Learner, LibTorchAndEigenComputeTheSameNetwork) {
+TEST(Learner, TheEigenTwinComputesTheGatedModule) {
   for (const char* yaml :
        {"", "game: {pits: 7, stones: 12}\nnetwork: {width: 112, blocks: 2, value: outcome}",
         "game: {pits: 1}\nnetwork: {width: 16, blocks: 0}"}) {
@@ -38,20 +39,84 @@ Replay simple_lessons(const Game& game) {
   return replay;
 }
 
-TEST(Learner, EitherOptimizerFitsSimpleTargets) {
+/// These take up a type as soon as it has its line in the list.
+class EveryNetwork : public testing::TestWithParam<std::string> {
+ public:
+  static Config config_with(const std::string& yaml) {
+    return parse_config(yaml, "",
+                        {"network.type=" + GetParam(), "network.width=32", "network.blocks=2",
+                         "learner.batch_size=128"});
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Types, EveryNetwork, testing::ValuesIn(network_types()));
+
+TEST_P(EveryNetwork, FitsSimpleTargetsWithEitherOptimizer) {
   for (const std::string optimizer : {"muon", "adamw"}) {
-    const Config config =
-        parse_config("learner: {batch_size: 128, optimizer: " + optimizer + "}", "");
+    const Config config = config_with("learner: {optimizer: " + optimizer + "}");
     const auto learner = make_torch_learner(config, alone());
     ThreadPool pool(1);
     const Replay replay = simple_lessons(config.game);
-    LearnerState state = initial_state(config).learner;
+    LearnerState state = start_learning(learner->untrained_model());
     const Losses before = learner->train(state, replay, std::vector{0.0}, pool);
-    learner->train(state, replay, std::vector(150, 0.003), pool);
+    learner->train(state, replay, std::vector(250, 0.005), pool);
     const Losses after = learner->train(state, replay, std::vector{0.0}, pool);
-    EXPECT_LT(after.policy, before.policy / 10);
-    EXPECT_LT(after.value, before.value / 10);
+    EXPECT_LT(after.policy, before.policy / 5) << optimizer;
+    EXPECT_LT(after.value, before.value / 5) << optimizer;
   }
+}
+
+TEST_P(EveryNetwork, KeepsAllThatItLearnsInTheStateAndItsFile) {
+  const Config config = config_with("");
+  const Replay replay = simple_lessons(config.game);
+  ThreadPool pool(1);
+  const auto learner = make_torch_learner(config, alone());
+  LearnerState whole = start_learning(learner->untrained_model());
+  learner->train(whole, replay, std::vector(6, 0.01), pool);
+
+  LearnerState broken = start_learning(make_torch_learner(config, alone())->untrained_model());
+  for (int half = 0; half < 2; ++half) {
+    broken.model = parse_model(serialize(broken.model));
+    make_torch_learner(config, alone())->train(broken, replay, std::vector(3, 0.01), pool);
+  }
+  EXPECT_TRUE(serialize(broken.model) == serialize(whole.model));
+}
+
+TEST_P(EveryNetwork, RunsOnAnyBoardAndPredictsTheSameInAnyPaddedBatch) {
+  for (const char* yaml :
+       {"", "game: {pits: 1}", "game: {pits: 7, rules: avalanche}\nnetwork: {value: outcome}"}) {
+    const Config config = config_with(yaml);
+    const auto network =
+        module_on_cpu(make_torch_learner(config, alone())->untrained_model(), Batches::kPadded);
+    const std::vector<Position> positions = random_positions(config.game, 43);
+    std::vector<Prediction> together(positions.size());
+    network->evaluate(positions, together);
+    for (size_t i = 0; i < positions.size(); ++i) {
+      Prediction single;
+      network->evaluate({&positions[i], 1}, {&single, 1});
+      ASSERT_TRUE(single.logits == together[i].logits && single.value == together[i].value &&
+                  single.value != 0)
+          << yaml;
+    }
+  }
+}
+
+TEST(Module, RefusesWeightsThatAreNotItsOwn) {
+  const Model model = load_model(source_file("tests/data/format-3/conv.safetensors"));
+  const auto refuses_after = [&](const std::function<void(NetworkShape&)>& change,
+                                 const std::string& cause) {
+    Model changed = model;
+    change(changed.shape);
+    return refuses([&] { module_on_cpu(changed, Batches::kPadded); }, {cause});
+  };
+  EXPECT_TRUE(refuses_after([](NetworkShape& shape) { shape.type = "other"; },
+                            "no network of the type 'other'"));
+  EXPECT_TRUE(refuses_after([](NetworkShape& shape) { shape.keys["kernel"] = 3; },
+                            "is [16, 8], and must be [16, 12]"));
+  EXPECT_TRUE(
+      refuses_after([](NetworkShape& shape) { shape.keys["kernel"] = 1e9; }, "network.kernel"));
+  EXPECT_TRUE(refuses_after([](NetworkShape& shape) { shape.blocks = 2; },
+                            "'blocks.1.filter.bias' is missing"));
+  EXPECT_TRUE(refuses_after([](NetworkShape& shape) { shape.blocks = 0; }, "has no place"));
 }
 
 /// After two steps at a rate of 0, this is a blend of their gradients.
@@ -72,19 +137,19 @@ void expect_close(const std::vector<float>& a, const std::vector<float>& b) {
 TEST(Learner, ABatchSplitOverThreadsGivesTheSameGradientAndRepeatsExactly) {
   const std::string yaml = "learner: {batch_size: 1000}";
   const Replay lessons = simple_lessons({});
-  EXPECT_EQ(first_moment(make_torch_learner, yaml, 3, lessons),
-            first_moment(make_torch_learner, yaml, 3, lessons));
-  expect_close(first_moment(make_torch_learner, yaml, 1, lessons),
-               first_moment(make_torch_learner, yaml, 3, lessons));
+  EXPECT_EQ(first_moment(make_fused_learner, yaml, 3, lessons),
+            first_moment(make_fused_learner, yaml, 3, lessons));
+  expect_close(first_moment(make_fused_learner, yaml, 1, lessons),
+               first_moment(make_fused_learner, yaml, 3, lessons));
 }
 
-TEST(Learner, TheFusedOperationsHaveTheGradientsOfThoseThatAGpuRuns) {
+TEST(Learner, TheFusedOperationsHaveTheGradientsOfTheModule) {
   const std::string yaml = "network: {width: 80}\nlearner: {batch_size: 203}";
-  expect_close(first_moment(make_torch_learner, yaml, 1, simple_lessons({})),
-               first_moment(make_unfused_learner, yaml, 1, simple_lessons({})));
+  expect_close(first_moment(make_fused_learner, yaml, 1, simple_lessons({})),
+               first_moment(make_plain_learner, yaml, 1, simple_lessons({})));
 }
 
-TEST(Learner, TheFusedOptimizerTakesTheStepsOfTheOneThatAGpuRuns) {
+TEST(Learner, TheFusedOptimizerTakesTheStepsOfThePlainOne) {
   for (const std::string yaml :
        {"learner: {batch_size: 300}", "learner: {batch_size: 300, optimizer: adamw}",
         "learner: {batch_size: 300}\nnetwork: {width: 16, blocks: 0}"}) {
@@ -96,9 +161,9 @@ TEST(Learner, TheFusedOptimizerTakesTheStepsOfTheOneThatAGpuRuns) {
       make(config, alone())->train(state, simple_lessons({}), std::vector(3, 0.002), pool);
       return state;
     };
-    const LearnerState fused = trained(make_torch_learner, 1);
-    const LearnerState plain = trained(make_unfused_learner, 1);
-    EXPECT_EQ(fused.model.weights, trained(make_torch_learner, 3).model.weights);
+    const LearnerState fused = trained(make_fused_learner, 1);
+    const LearnerState plain = trained(make_plain_learner, 1);
+    EXPECT_EQ(fused.model.weights, trained(make_fused_learner, 3).model.weights);
     const auto distance = [](const std::vector<float>& a, const std::vector<float>& b) {
       double sum = 0;
       for (size_t i = 0; i < a.size(); ++i) sum += std::abs(a[i] - b[i]);

@@ -1,4 +1,4 @@
-#include "training/torch/small_product.h"
+#include "training/torch/fused/small_product.h"
 
 #include "tests/helpers.h"
 

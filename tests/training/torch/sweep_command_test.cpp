@@ -1,10 +1,10 @@
 #include <csignal>
 
+#include "experiments/results/judgement.h"
 #include "support/formats/checksum.h"
 #include "support/stopwatch.h"
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/program.h"
-#include "training/reporting/judgement.h"
 
 namespace kalaha {
 namespace {

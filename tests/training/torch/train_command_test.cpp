@@ -1,8 +1,8 @@
 #include <csignal>
 #include <thread>
 
-#include "support/instruction_set.h"
-#include "support/text.h"
+#include "support/system/instruction_set.h"
+#include "support/text/text.h"
 #include "tests/program.h"
 #include "training/reporting/metrics.h"
 

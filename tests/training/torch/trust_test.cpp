@@ -1,7 +1,7 @@
 // A run says when its results are not what they seem, ends when it should, and can always go on.
 #include <csignal>
 
-#include "support/text.h"
+#include "support/text/text.h"
 #include "tests/program.h"
 
 namespace kalaha {

@@ -1,0 +1,68 @@
+#include "experiments/report.h"
+
+#include <nlohmann/json.hpp>
+
+#include "experiments/results/results_table.h"
+#include "experiments/web_files.h"
+#include "support/formats/web_page.h"
+#include "support/text/text.h"
+
+namespace kalaha {
+
+std::string render_report(const Comparison& comparison) {
+  using Json = nlohmann::ordered_json;
+  const Results results = results_of(comparison);
+  const ResultsTable table = table_of(results);
+  Json data = {{"runs", Json::array()},
+               {"groups", Json::array()},
+               {"results", {{"cells", table.cells}, {"notes", table.notes}}},
+               {"basis", to_string(results.basis)}};
+  for (const ReportedRun& run : comparison.runs) {
+    Json rows = Json::array();
+    for (const Metrics& row : run.metrics) rows.push_back(to_json(row));
+    Json hardware = Json::array();
+    for (const auto& [processor, device, threads] : run.provenance.hardware)
+      hardware.push_back(processor.empty() ? "not known"
+                                           : fmt::format("{}; {}, {} thread{}", processor, device,
+                                                         threads, threads == 1 ? "" : "s"));
+    data["runs"].push_back(
+        {{"name", printable(run.name)},
+         {"config", list_settings(run.config)},
+         {"rows", std::move(rows)},
+         {"game", to_string(run.config.game)},
+         {"suite", {{"positions", run.suite.positions}, {"checksum", run.suite.checksum}}},
+         {"endgames", describe_endgames(run.config.game, run.suite.reach)},
+         {"opponent", reference_label(run.config)},
+         {"hardware", std::move(hardware)},
+         {"hasEnded", run.status != Ending::kUnfinished && run.judgement.failure.empty()},
+         {"warnings", run.warnings}});
+  }
+  for (const ResultRow& row : results.rows) {
+    const std::optional<Estimate>& lead = row.lead(results.basis).mean;
+    const double good = results.basis == Basis::kSuite ? -1 : 1;
+    data["groups"].push_back({{"name", row.group.name},
+                              {"runs", row.group.runs},
+                              {"merit", lead ? Json(good * lead->value) : Json()}});
+  }
+  return bundle_page(web_files(), data.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+std::string report_on_run(const Path& folder, const RunState& state) {
+  const std::string name = weakly_canonical(folder).filename().string();
+  return render_report(group_by_seed(
+      {assess_run(name, folder, state.config, parse_metrics(state.metrics, "the checkpoint"))}));
+}
+
+bool is_report(std::string_view page) {
+  return page.substr(0, 400).find(R"(<meta name="generator" content="kalaha report")") !=
+         std::string_view::npos;
+}
+
+std::string render_as(std::string_view extension, const Comparison& comparison) {
+  if (extension == ".csv") return csv_of(results_of(comparison));
+  if (extension == ".md") return markdown_of(table_of(results_of(comparison)));
+  if (extension == ".tex") return latex_of(table_of(results_of(comparison)));
+  return render_report(comparison);
+}
+
+}  // namespace kalaha

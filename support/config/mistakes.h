@@ -1,0 +1,39 @@
+// Gathers the mistakes in what a user wrote, so that they are reported together.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "support/error.h"
+#include "support/text/text.h"
+
+namespace kalaha {
+
+class Mistakes {
+ public:
+  /// Runs `check`, and keeps each line of its InputError behind `place`. A cause that turns up in
+  /// several places is kept once.
+  void attempt(const std::string& place, const std::function<void()>& check) {
+    try {
+      check();
+    } catch (const InputError& error) {
+      for (const std::string_view cause : words(error.what(), "\n")) {
+        if (causes_.emplace(cause).second)
+          lines_.push_back(fmt::format("{}{}{}", place, place.empty() ? "" : ": ", cause));
+      }
+    }
+  }
+
+  /// Throws one InputError with a line for each mistake so far, if there was any.
+  void finish() const {
+    if (!lines_.empty()) throw InputError("{}", join(lines_, "\n"));
+  }
+
+ private:
+  std::set<std::string> causes_;
+  std::vector<std::string> lines_;
+};
+
+}  // namespace kalaha

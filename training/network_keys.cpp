@@ -1,0 +1,78 @@
+#include "training/network_keys.h"
+
+#include "support/text/numbers.h"
+#include "training/torch/networks/list.h"
+
+#define KALAHA_TYPE(name, maker, ...) {name, {__VA_ARGS__}},
+
+namespace kalaha {
+namespace {
+
+/// It takes whole numbers if it is declared with them.
+struct NetworkKey {
+  template <class Number>
+  NetworkKey(const char* key, Number usual, Number least, Number most, const char* meaning)
+      : name(key),
+        fallback(usual),
+        low(least),
+        high(most),
+        is_whole(std::is_integral_v<Number>),
+        help(meaning) {}
+
+  Key tied_to(double& value) const {
+    Field field = real_field(value, low, high);
+    if (is_whole) {
+      const auto set = [&value, least = int(low), most = int(high)](std::string_view text) {
+        value = parse_int(text, least, most);
+      };
+      field = scalar_field(fmt::format("integer, {} to {}", low, high), set,
+                           [&value] { return fmt::format("{}", value); });
+    }
+    return {name, fmt::format("{}", fallback), field, help, /*fixed=*/true};
+  }
+
+  const char* name;
+  double fallback;
+  double low;
+  double high;
+  bool is_whole;
+  const char* help;
+};
+
+std::vector<std::pair<std::string, std::vector<NetworkKey>>> listed_types() {
+  return {KALAHA_NETWORKS(KALAHA_TYPE)};
+}
+
+}  // namespace
+
+std::vector<std::string> network_types() {
+  std::vector<std::string> names;
+  for (const auto& type : listed_types()) names.push_back(type.first);
+  return names;
+}
+
+std::vector<Key> network_keys(std::map<std::string, double>& values, const std::string& type) {
+  std::vector<Alternative> types;
+  for (const auto& [name, keys] : listed_types()) {
+    types.push_back({name, {}});
+    for (const NetworkKey& key : keys) types.back().keys.push_back(key.tied_to(values[key.name]));
+  }
+  return keys_of_all(types, "the type", type);
+}
+
+std::map<std::string, double> keys_for(const std::string& type,
+                                       const std::map<std::string, double>& given) {
+  std::map<std::string, double> values;
+  for (const Key& key : network_keys(values, type)) {
+    if (!key.read.holds()) {
+      values.erase(key.name);
+      continue;
+    }
+    const std::string text =
+        given.contains(key.name) ? fmt::format("{}", given.at(key.name)) : key.fallback;
+    in_context("network." + key.name, [&] { key.field.set({text}); });
+  }
+  return values;
+}
+
+}  // namespace kalaha

@@ -1,0 +1,71 @@
+// Chooses the learner, after trying the module out, so that a slip in a new one gets a clear error.
+#include "training/torch/backend.h"
+
+#include <ATen/Parallel.h>
+#include <fmt/ranges.h>
+
+#include "support/text/text.h"
+#include "training/torch/batch.h"
+#include "training/torch/device.h"
+#include "training/torch/weights.h"
+
+namespace kalaha {
+namespace {
+
+void check_outputs(const Game& game, const NetworkShape& shape) {
+  constexpr int64_t kTrialBatch = 11;  // No other size is the same by chance.
+  const std::vector positions(kTrialBatch, start_position(game));
+  Outputs outputs;
+  try {
+    outputs =
+        make_module(game, shape)->forward(inputs_of(positions, Encoder(game, shape), torch::kCPU));
+  } catch (const c10::Error& error) {
+    throw InputError("the {} network does not run: {}", shape.type, error.what_without_backtrace());
+  }
+  const auto check = [&](const char* name, const Tensor& tensor,
+                         const std::vector<int64_t>& wanted) {
+    if (tensor.defined() && tensor.sizes().vec() == wanted && tensor.isfinite().all().item<bool>())
+      return;
+    throw InputError(
+        "for {} positions, the {} network's {} must be finite numbers of the shape {}; it gives {}",
+        kTrialBatch, shape.type, name, wanted, tensor.sizes().vec());
+  };
+  check("logits", outputs.logits, {kTrialBatch, game.rules.pits()});
+  check("value", outputs.value, {kTrialBatch});
+}
+
+/// Whoever changed gated.cpp would otherwise train the twins, and never know.
+bool twins_match_the_module() {
+  const Game game;
+  const NetworkShape shape = {kWidthStep, 2};
+  const Model model = initial_model(game, shape, Random(1));
+  const Position start = start_position(game);
+  Prediction twin;
+  Prediction module;
+  float_network(model)->evaluate({&start, 1}, {&twin, 1});
+  try {
+    module_on_cpu(model, Batches::kAsGiven)->evaluate({&start, 1}, {&module, 1});
+  } catch (const InputError&) {
+    return false;
+  }
+  return std::abs(twin.value - module.value) + std::abs(twin.logits[0] - module.logits[0]) < 1e-4;
+}
+
+}  // namespace
+
+std::unique_ptr<Learner> make_torch_learner(const Config& config, Cluster& cluster) {
+  at::set_num_threads(1);  // The threads are ours to share out.
+  if (!config.network.is_gated()) {
+    check_outputs(config.game, config.network);
+    return make_plain_learner(config, cluster);
+  }
+  if (static const bool twins_match = twins_match_the_module(); !twins_match) {
+    throw InputError(
+        "the gated module has been changed, but its 8-bit and fused twins would run in its place; "
+        "make the change in a new type of network");
+  }
+  return choose_device(config, cluster).is_cpu() ? make_fused_learner(config, cluster)
+                                                 : make_plain_learner(config, cluster);
+}
+
+}  // namespace kalaha
