@@ -30,9 +30,9 @@ Trainer::Trainer(RunState state, std::unique_ptr<Learner> learner, Notify warn, 
 
 bool Trainer::run(Observer observer) {
   observer_ = std::move(observer);
+  const bool was_finished = state_.progress.finished;
   try {
     open_folder();
-    const bool was_finished = state_.progress.finished;
     const bool reached_limit = work();
     if (!was_finished) {
       state_.progress.finished = reached_limit;
@@ -42,7 +42,7 @@ bool Trainer::run(Observer observer) {
     if (journal_) journal_->write_report(state_);
     return reached_limit;
   } catch (const std::exception& error) {
-    if (folder_) record_failure(folder_->path(), error);
+    if (folder_ && !was_finished) record_failure(folder_->path(), error);
     throw;
   }
 }
@@ -60,8 +60,7 @@ void Trainer::open_folder() {
 /// A round or an evaluation that is cut off leaves no trace, and a resume does it again.
 bool Trainer::work() {
   try {
-    // So all runs of a game get the same positions, and as much time whether or not those were
-    // cached.
+    // Solving the suite costs no time, so a run gets as much whether or not that was in the cache.
     clock_.stand_still_for([&] {
       on_first_rank(
           [&] { monitor_->prepare_suite(folder().path() / kSuiteFileName, observer_.progress); });
@@ -129,8 +128,8 @@ void Trainer::decide(bool at_limit) {
 }
 
 void Trainer::save_if_due() {
-  if (!decision_.save || decision_.finish || decision_.stop)
-    return;  // The end of a run saves anyway.
+  // The end of a run saves anyway.
+  if (!decision_.save || decision_.finish || decision_.stop) return;
   save();
   clock_.restart_checkpoint_timer();
 }

@@ -131,6 +131,9 @@ TEST(C, NullPointersAndTooLittleRoomAreErrors) {
   std::vector<double> values(6);
   EXPECT_TRUE(fails(!kalaha_bot_new(nullptr, nullptr), "agent is a null"));
   EXPECT_TRUE(fails(!kalaha_bot_from_bytes(nullptr, 9, nullptr, nullptr), "model is a null"));
+  EXPECT_TRUE(
+      fails(!kalaha_bot_new(KALAHA_SOURCE_DIR "/tests/data/format-3/conv.safetensors", nullptr),
+            "only in LibTorch"));
   EXPECT_TRUE(fails(!kalaha_bot_game(nullptr), "bot is a null"));
   EXPECT_TRUE(fails(kalaha_bot_move(bot.get(), nullptr, 14) < 0, "position is a null"));
   EXPECT_TRUE(fails(kalaha_bot_seed(nullptr, 1) < 0, "bot is a null"));

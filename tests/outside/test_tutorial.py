@@ -2,9 +2,35 @@
 
 import json
 import os
+import shutil
 import struct
 
 from program import CC, CXX, KALAHA, LIBRARIES, InFolder, examples
+
+SLIPS = """
+namespace kalaha {
+struct Slips : NetworkModule {
+  explicit Slips(const Sizes& sizes) : slip(sizes.key("slip")), head(sizes.inputs, sizes.pits + 1), norm(sizes.inputs) {
+    if (slip != 1) register_module("head", head);
+    if (slip == 2) sizes.key("heads");
+    register_module("norm", norm);
+  }
+  Outputs forward(const Inputs& inputs) override {
+    const Tensor all = head(torch::dropout(norm(slip == 3 ? inputs.counts.t() : inputs.counts), 0.2, is_training()));
+    return slip == 4 ? Outputs{all, all} : logits_and_value(all);
+  }
+  double slip;
+  nn::Linear head;
+  nn::BatchNorm1d norm;
+};
+std::shared_ptr<NetworkModule> make_slips(const Sizes& sizes) { return std::make_shared<Slips>(sizes); }
+}
+"""
+MORE_CHANGES = (
+    '--- training/torch/networks/list.h\n+  NETWORK("slips", make_slips, {"slip", 0, 0, 4, "Which."}) \\\n   NETWORK("mlp", make_mlp) \\\n',
+    "--- training/torch/networks/gated.cpp\n-    return torch::addmm(hidden, halves[0].relu() * halves[1], out_weight);\n+    return hidden;\n",
+)
+SMALL = ("game.pits=4", "stop.games=3000", "learner.batch_size=256", "evaluation.opponents=none")
 
 
 def apply(diff, root):
@@ -30,9 +56,9 @@ class Tutorial(InFolder):
         super().setUpClass()
         copy = cls.copy_of_sources()
         network, search = examples("how-it-learns.md", "cpp")
-        (copy / "training/torch/networks/residual.cpp").write_text(network)
+        (copy / "training/torch/networks/residual.cpp").write_text(network + SLIPS)
         (copy / "agents/search/uct.cpp").write_text(search)
-        for diff in examples("how-it-learns.md", "diff"):
+        for diff in (*examples("how-it-learns.md", "diff"), *MORE_CHANGES):
             apply(diff, copy)
         cls.environment["CCACHE_BASEDIR"] = str(copy)  # So that only what has changed is compiled.
         options = (f"-DCMAKE_C_COMPILER={CC}", f"-DCMAKE_CXX_COMPILER={CXX}", f"-DCMAKE_PREFIX_PATH={LIBRARIES}")
@@ -42,8 +68,7 @@ class Tutorial(InFolder):
         cls.program = copy / "build/kalaha"
 
     def train(self, run, *settings):
-        small = ("game.pits=4", "stop.games=3000", "learner.batch_size=256", "evaluation.opponents=none")
-        return json.loads(self.output(self.program, "train", "quick", "--set", *small, *settings, "--out", run, "--json"))
+        return json.loads(self.output(self.program, "train", "quick", "--set", *SMALL, *settings, "--out", run, "--json"))
 
     def score(self, agent):
         result = self.output(self.program, "eval", agent, "--against", "greedy", "--json")
@@ -59,6 +84,24 @@ class Tutorial(InFolder):
         self.assertGreater(after, max(before, 0))  # Weight decay alone would only shrink it.
         self.assertIn("no network of the type 'residual'", self.attempt(KALAHA, "eval", "residual").stderr)
 
-    def test_the_search_plays_and_trains_beside_the_changed_loss(self):
-        self.train("uct", "selfplay.search=uct")
+    def test_the_search_plays_and_trains(self):
+        self.train("uct", "selfplay.search=uct", "network.type=mlp")
         self.assertGreater(self.score("uct:200,search=uct"), 0.7)
+
+    def test_dropout_and_buffers_resume_to_the_same_bytes(self):
+        self.train("whole", "network.type=slips", "checkpoint.every=1us")
+        shutil.copytree(self.folder / "whole", self.folder / "resumed")
+        for checkpoint in sorted(self.folder.glob("resumed/checkpoints/*"))[-2:]:
+            shutil.rmtree(checkpoint)
+        (self.folder / "resumed/model.safetensors").unlink()
+        self.output(self.program, "train", "--resume", "resumed")
+        whole, resumed = (self.folder / run / "model.safetensors" for run in ("whole", "resumed"))
+        self.assertEqual(resumed.read_bytes(), whole.read_bytes())
+        self.assertGreater(first_number(whole, "norm.running_mean"), 0.1)
+
+    def test_each_slip_is_named_before_anything_is_written(self):
+        causes = {f"network.slip={slip}": cause for slip, cause in enumerate(("register_module", "key heads", "does not run", "shape [11, 4]"), 1)}
+        for setting, cause in (causes | {"network.type=gated": "twins would run in its place"}).items():
+            done = self.attempt(self.program, "train", "quick", "--set", *SMALL, "network.type=slips", setting, "--out", "refused")
+            self.assertEqual((done.returncode, (self.folder / "refused").exists()), (2, False))
+            self.assertIn(cause, done.stderr)

@@ -79,4 +79,7 @@ class RoundTrip(Case):
         self.assertEqual(path.read_text(), "old")
         self.refuses("cannot use the model", kalaha.torch.load, path)
         self.refuses("not a network", kalaha.torch.load, "minimax")
+        other_type = SOURCE / "tests/data/format-3/conv.safetensors"
+        self.refuses("cannot hold a network of the type conv", kalaha.torch.load, other_type)
+        self.refuses("only in LibTorch", kalaha.Agent, str(other_type))
         self.refuses("multiple of 16", kalaha.torch.Network, width=40)

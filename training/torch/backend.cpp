@@ -12,13 +12,20 @@
 namespace kalaha {
 namespace {
 
-void check_outputs(const Game& game, const NetworkShape& shape) {
+void check_module(const Game& game, const NetworkShape& shape) {
   constexpr int64_t kTrialBatch = 11;  // No other size is the same by chance.
   const std::vector positions(kTrialBatch, start_position(game));
+  const Inputs inputs = inputs_of(positions, Encoder(game, shape), torch::kCPU);
   Outputs outputs;
+  Outputs of_a_copy;
   try {
-    outputs =
-        make_module(game, shape)->forward(inputs_of(positions, Encoder(game, shape), torch::kCPU));
+    const std::shared_ptr<NetworkModule> module = make_module(game, shape);
+    const std::shared_ptr<NetworkModule> copy = make_module(game, shape);
+    load_weights(model_of(*module, game, shape), *copy);
+    module->eval();
+    copy->eval();
+    outputs = module->forward(inputs);
+    of_a_copy = copy->forward(inputs);
   } catch (const c10::Error& error) {
     throw InputError("the {} network does not run: {}", shape.type, error.what_without_backtrace());
   }
@@ -32,6 +39,13 @@ void check_outputs(const Game& game, const NetworkShape& shape) {
   };
   check("logits", outputs.logits, {kTrialBatch, game.rules.pits()});
   check("value", outputs.value, {kTrialBatch});
+  if (!outputs.logits.allclose(of_a_copy.logits, 1e-4, 1e-5) ||
+      !outputs.value.allclose(of_a_copy.value, 1e-4, 1e-5)) {
+    throw InputError(
+        "two {} networks with the same weights give different outputs; each layer needs "
+        "register_module, each weight register_parameter, and dropout must follow is_training()",
+        shape.type);
+  }
 }
 
 /// Whoever changed gated.cpp would otherwise train the twins, and never know.
@@ -56,7 +70,7 @@ bool twins_match_the_module() {
 std::unique_ptr<Learner> make_torch_learner(const Config& config, Cluster& cluster) {
   at::set_num_threads(1);  // The threads are ours to share out.
   if (!config.network.is_gated()) {
-    check_outputs(config.game, config.network);
+    check_module(config.game, config.network);
     return make_plain_learner(config, cluster);
   }
   if (static const bool twins_match = twins_match_the_module(); !twins_match) {

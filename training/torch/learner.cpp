@@ -31,8 +31,8 @@ class PlainLearner : public Learner {
     Losses losses;
     for (const double rate : rates) {
       cluster_.begin_step(state.steps);
-      seed_with(
-          {kLearnerStream, uint64_t(state.steps), uint64_t(cluster_.rank())});  // For dropout.
+      // So that a resume repeats any dropout.
+      seed_with({kLearnerStream, uint64_t(state.steps), uint64_t(cluster_.rank())});
       optimizer.zero_grad();
       if (size > 0) {
         const Batch batch = batch_of(replay.draw(state.steps * size, size), encoder_, device_);

@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "support/error.h"
 #include "training/torch/tensor.h"
 
 namespace kalaha {
@@ -17,6 +18,12 @@ struct Sizes {
   int64_t width;       ///< The config's `network.width`.
   int64_t blocks;      ///< The config's `network.blocks`.
   std::map<std::string, double> keys;  ///< Those on the network's line in networks/list.h.
+
+  double key(const std::string& name) const {
+    if (!keys.contains(name))
+      throw InputError("the key {} is not on the network's line in networks/list.h", name);
+    return keys.at(name);
+  }
 };
 
 /// Positions as the player to move sees them, in two forms of [batch, inputs]. The inputs are the

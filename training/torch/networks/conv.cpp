@@ -30,7 +30,7 @@ struct ConvBlock : torch::nn::Module {
 struct ConvNetwork : NetworkModule {
   explicit ConvNetwork(const Sizes& sizes)
       : places(2 * sizes.pits),
-        kernel(int64_t(sizes.keys.at("kernel"))),
+        kernel(int64_t(sizes.key("kernel"))),
         input(2, sizes.width),
         head(places * sizes.width, sizes.pits + 1) {
     table = register_parameter("table", 0.1 * torch::randn({sizes.table_rows, sizes.width}));
