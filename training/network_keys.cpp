@@ -31,12 +31,14 @@ struct NetworkKey {
     return {name, fmt::format("{}", fallback), field, help, /*fixed=*/true};
   }
 
-  const char* name;
+  bool operator==(const NetworkKey&) const = default;
+
+  std::string name;
   double fallback;
   double low;
   double high;
   bool is_whole;
-  const char* help;
+  std::string help;
 };
 
 std::vector<std::pair<std::string, std::vector<NetworkKey>>> listed_types() {
@@ -53,9 +55,15 @@ std::vector<std::string> network_types() {
 
 std::vector<Key> network_keys(std::map<std::string, double>& values, const std::string& type) {
   std::vector<Alternative> types;
+  std::map<std::string, NetworkKey> declared;
   for (const auto& [name, keys] : listed_types()) {
     types.push_back({name, {}});
-    for (const NetworkKey& key : keys) types.back().keys.push_back(key.tied_to(values[key.name]));
+    for (const NetworkKey& key : keys) {
+      if (declared.emplace(key.name, key).first->second != key)
+        throw RunError("two types of network declare the key {} differently; give one another name",
+                       key.name);
+      types.back().keys.push_back(key.tied_to(values[key.name]));
+    }
   }
   return keys_of_all(types, "the type", type);
 }

@@ -10,16 +10,16 @@ from program import CC, CXX, KALAHA, LIBRARIES, InFolder, examples
 SLIPS = """
 namespace kalaha {
 struct Slips : NetworkModule {
-  explicit Slips(const Sizes& sizes) : slip(sizes.key("slip")), head(sizes.inputs, sizes.pits + 1), norm(sizes.inputs) {
+  explicit Slips(const Sizes& sizes) : slip(sizes.key("slip")), noise(sizes.key("noise")), head(sizes.inputs, sizes.pits + 1), norm(sizes.inputs) {
     if (slip != 1) register_module("head", head);
     if (slip == 2) sizes.key("heads");
     register_module("norm", norm);
   }
   Outputs forward(const Inputs& inputs) override {
-    const Tensor all = head(torch::dropout(norm(slip == 3 ? inputs.counts.t() : inputs.counts), 0.2, is_training()));
+    const Tensor all = head(torch::dropout(norm(slip == 3 ? inputs.counts.t() : inputs.counts), noise, is_training()));
     return slip == 4 ? Outputs{all, all} : logits_and_value(all);
   }
-  double slip;
+  double slip, noise;
   nn::Linear head;
   nn::BatchNorm1d norm;
 };
@@ -27,7 +27,7 @@ std::shared_ptr<NetworkModule> make_slips(const Sizes& sizes) { return std::make
 }
 """
 MORE_CHANGES = (
-    '--- training/torch/networks/list.h\n+  NETWORK("slips", make_slips, {"slip", 0, 0, 4, "Which."}) \\\n   NETWORK("mlp", make_mlp) \\\n',
+    '--- training/torch/networks/list.h\n+  NETWORK("slips", make_slips, {"slip", 0, 0, 4, "Which."}, {"noise", 0.2, 0.0, 1.0, "Dropout."}) \\\n   NETWORK("mlp", make_mlp) \\\n',
     "--- training/torch/networks/gated.cpp\n-    return torch::addmm(hidden, halves[0].relu() * halves[1], out_weight);\n+    return hidden;\n",
 )
 SMALL = ("game.pits=4", "stop.games=3000", "learner.batch_size=256", "evaluation.opponents=none")
