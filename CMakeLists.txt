@@ -99,6 +99,12 @@ foreach(folder training experiments cli)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/package.cmake)
+if(KALAHA_SANITIZE AND NOT KALAHA_FUZZ)
+  # These have no inner loops, and optimising them with a sanitizer takes longer than their tests do.
+  foreach(folder evaluation training experiments)
+    target_compile_options(kalaha_${folder} PRIVATE -O0)
+  endforeach()
+endif()
 
 if(KALAHA_TESTS)
   find_package(GTest)

@@ -37,6 +37,10 @@ function(kalaha_vector_code)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -march=x86-64)
   endif()
+  if(KALAHA_SANITIZE MATCHES "undefined")  # A check of each pointer in unrolled loops takes minutes to compile.
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS
+      -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr)
+  endif()
 endfunction()
 
 # kalaha_embed(HEADER FUNCTION FILES...): a header whose FUNCTION lists the files' names and bytes.

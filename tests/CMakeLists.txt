@@ -21,8 +21,10 @@ function(kalaha_tests folder)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
     UNITY_BUILD ${KALAHA_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
-  gtest_discover_tests(${name}_tests TEST_FILTER "-*_threads" ${discovery})
-  gtest_discover_tests(${name}_tests TEST_FILTER "*_threads" ${discovery} LABELS threads)
+  gtest_discover_tests(${name}_tests TEST_FILTER "-*_threads:*_slow" ${discovery})
+  foreach(label threads slow)  # See labels.h.
+    gtest_discover_tests(${name}_tests TEST_FILTER "*_${label}" ${discovery} LABELS ${label})
+  endforeach()
   add_dependencies(unit_tests ${name}_tests)
 endfunction()
 

@@ -1,9 +1,12 @@
-// A test that starts threads is written with these. CTest then gives it the label `threads`, by
-// which ThreadSanitizer picks its tests. That makes a test ten times slower, so long ones go
-// without.
+// Tests that CTest gives a label, by which the sanitizers pick. They make a test ten times slower.
 #pragma once
 
 #include <gtest/gtest.h>
 
+/// It starts threads, and is short. ThreadSanitizer runs only these.
 #define THREADED_TEST(suite, name) TEST(suite, name##_threads)
 #define THREADED_TEST_F(fixture, name) TEST_F(fixture, name##_threads)
+
+/// It takes seconds, on code that shorter tests reach too. No sanitizer runs these.
+#define SLOW_TEST(suite, name) TEST(suite, name##_slow)
+#define SLOW_TEST_F(fixture, name) TEST_F(fixture, name##_slow)

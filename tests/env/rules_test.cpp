@@ -25,7 +25,7 @@ TEST(Rules, EveryReferenceMoveMatches) {
   }
 }
 
-TEST(Rules, EveryReferenceCountMatches) {
+SLOW_TEST(Rules, EveryReferenceCountMatches) {
   for (const auto& row : data_rows("perft.tsv")) {
     EXPECT_EQ(counts_of(row, std::stoi(row[3])).back(), std::stoull(row[4])) << join(row, " ");
   }

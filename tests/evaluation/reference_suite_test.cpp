@@ -38,7 +38,7 @@ TEST_F(Reference, TheShippedOnesAreWholeAndOnlyForTheirOwnGame) {
 }
 
 // A guided solver made them.
-TEST_F(Reference, TheEndgamesOfTheLargerGamesHaveTheValuesOfAnUnguidedSolver) {
+SLOW_TEST_F(Reference, TheEndgamesOfTheLargerGamesHaveTheValuesOfAnUnguidedSolver) {
   ThreadPool pool(2);
   for (const char* rules : {"kalaha", "kalah"}) {
     const auto solver = make_solver(game_of(rules).rules, 24, {&pool, 1 << 26, 13, {}});
@@ -51,7 +51,7 @@ TEST_F(Reference, TheEndgamesOfTheLargerGamesHaveTheValuesOfAnUnguidedSolver) {
   }
 }
 
-TEST_F(Reference, AnotherGamesIsMadeOnceAndAlikeOnAnyThreads) {
+SLOW_TEST_F(Reference, AnotherGamesIsMadeOnceAndAlikeOnAnyThreads) {
   const Game game = game_of("kalah", 3, 3);
   const std::string made = text(game);
   EXPECT_TRUE(worked);
@@ -62,11 +62,11 @@ TEST_F(Reference, AnotherGamesIsMadeOnceAndAlikeOnAnyThreads) {
 }
 
 // Users' published figures rest on these positions, so no change of the generator may move them.
-TEST_F(Reference, AnotherGamesStaysTheSameFromReleaseToRelease) {
+SLOW_TEST_F(Reference, AnotherGamesStaysTheSameFromReleaseToRelease) {
   EXPECT_EQ(crc32c(text(game_of("kalaha", 4, 3))), 2'170'939'237U);
 }
 
-TEST_F(Reference, ACacheThatIsCutShortEditedOrReadOnlyChangesNothing) {
+SLOW_TEST_F(Reference, ACacheThatIsCutShortEditedOrReadOnlyChangesNothing) {
   const Game game = game_of("kalah", 3, 3);
   const std::string made = text(game);
   const std::string name = "cache/suites/kalah-3-3.tsv";

@@ -42,7 +42,7 @@ int worst_by_brute_force(const Rules& rules, Agent& agent, int seat, const GameS
   return worst;
 }
 
-TEST_F(Truth, PerfectPlayIsCertifiedAtEachSmallGamesKnownOutcomeFromBothSeats) {
+SLOW_TEST_F(Truth, PerfectPlayIsCertifiedAtEachSmallGamesKnownOutcomeFromBothSeats) {
   for (const auto& row : data_rows("boards.tsv")) {
     if (row[4] == "-") continue;
     const Game game = game_of(row[0], std::stoi(row[1]), std::stoi(row[2]));
@@ -91,7 +91,7 @@ THREADED_TEST_F(Truth, ABudgetThatRunsOutGivesUnknown) {
   EXPECT_TRUE(!no_time.worst && no_time.open == 1);
 }
 
-TEST_F(Truth, TheShippedModelsAreStrongInEitherPrecision) {
+SLOW_TEST_F(Truth, TheShippedModelsAreStrongInEitherPrecision) {
   for (const std::string rules : {"kalaha", "kalah"}) {
     const Game game = game_of(rules);
     const Suite suite = tenth_of_reference(game);
@@ -168,7 +168,7 @@ THREADED_TEST_F(Truth, AReviewsCostsExplainTheResultAndItsTurn) {
   EXPECT_TRUE(turn.before.seat == 0 && turn.value < 0 && turn.best_value >= 0);
 }
 
-TEST_F(Truth, WhatAReviewThatIsCutShortCallsProvenOrExactIsSo) {
+SLOW_TEST_F(Truth, WhatAReviewThatIsCutShortCallsProvenOrExactIsSo) {
   const Game game = game_of("kalaha", 6, 3);
   std::vector<GameRecord> records(12);
   Random random(1);

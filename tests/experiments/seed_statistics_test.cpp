@@ -33,7 +33,7 @@ TEST(SeedStatistics, OneSeedGivesNoInterval) {
 }
 
 // Stones lost are skewed, so the seeds are drawn so too: log-normal, a tenth or a fifth apart.
-TEST(Statistics, IntervalsOverSeedsCoverTheTruthIn93To97Percent) {
+SLOW_TEST(Statistics, IntervalsOverSeedsCoverTheTruthIn93To97Percent) {
   constexpr int kTrials = 20'000;
   Random random(1);
   const auto draw = [&](int seeds, double mean, double spread) {

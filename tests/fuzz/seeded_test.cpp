@@ -5,6 +5,12 @@
 namespace kalaha {
 namespace {
 
+#ifdef __SANITIZE_ADDRESS__
+constexpr int kTrials = 300;
+#else
+constexpr int kTrials = 3000;
+#endif
+
 std::string mutated(std::string bytes, Random& random) {
   constexpr std::string_view kTelling = "0123456789-.,;:eEx#&*<[]{}\"' \t\r\n";
   for (int edits = 1 + random.below(3); edits > 0 && !bytes.empty(); --edits) {
@@ -36,12 +42,13 @@ TEST(Fuzzing, MutatedFilesAreReadOrRefusedButNeverCrash) {
   for (const FuzzedReader& reader : fuzzed_readers()) {
     int accepted = 0;
     for (const std::string& seed : reader.seeds) ASSERT_TRUE(reader.read(seed)) << reader.name;
-    for (size_t trial = 0; trial < 3000; ++trial) {
+    for (int trial = 0; trial < kTrials; ++trial) {
       const std::string input = mutated(reader.seeds[trial % reader.seeds.size()], random);
       ASSERT_NO_THROW(accepted += int(reader.read(input)))
           << reader.name << ": " << printable(input);
     }
-    EXPECT_TRUE(accepted > 30 && accepted < 2970) << reader.name << " accepted " << accepted;
+    EXPECT_TRUE(accepted > kTrials / 100 && accepted < kTrials - kTrials / 100)
+        << reader.name << " accepted " << accepted;
   }
 }
 

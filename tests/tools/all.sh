@@ -66,7 +66,7 @@ fi
 tidying=$!
 
 step "The unit tests under the address and undefined-behaviour sanitizers"
-run_sanitized address address,undefined
+run_sanitized address address,undefined --label-exclude slow
 
 step "Those with the label threads under ThreadSanitizer"
 run_sanitized thread thread --label-regex threads

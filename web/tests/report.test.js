@@ -128,6 +128,7 @@ test("a large game leads with matches, and each saved chart of its suite is comp
 test("a seed that stopped early shortens no curve, and each part says how many stand behind it", async () => {
   cpSync(join(folder, "b"), join(folder, "stopped"), { recursive: true });
   writeFileSync(join(folder, "stopped/metrics.jsonl"), rowsOf("b").slice(0, 2).map((row) => `${JSON.stringify(row)}\n`).join(""));
+  writeFileSync(join(folder, "stopped/status.json"), JSON.stringify({ format_version: 1, state: "stopped", cause: "" }));
   kalaha("report", "stopped", "a", "--out", "unequal.html");
   const page = await open("unequal.html");
   assert.match(await figure(page, "Game length").innerText(), /2 seeds to 2[\d.]*K, 1 seed after that/);

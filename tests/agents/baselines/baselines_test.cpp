@@ -54,14 +54,14 @@ TEST(Baselines, GreedyTakesTheLargestCapture) {
   EXPECT_EQ(player_named("greedy").make()->move_in(at("1,0,0,0,0,1,0,1,1,1,1,9,1,0"), random), 0);
 }
 
-TEST(Baselines, EachBeatsTheOneBelowIt) {
+SLOW_TEST(Baselines, EachBeatsTheOneBelowIt) {
   EXPECT_GT(score_against("greedy", "random", 50), 0.75);
   EXPECT_GT(score_against("mcts:2000", "greedy", 30), 0.7);
   EXPECT_GT(score_against("pretrained", "minimax:6", 50), 0.75);
 }
 
 // Steps are smallest with three stones and largest with six. The bounds allow for 600 games' noise.
-TEST(Levels, TheFirstLosesToRandomMovesAndEachStepIsEvenInTheShippedGames) {
+SLOW_TEST(Levels, TheFirstLosesToRandomMovesAndEachStepIsEvenInTheShippedGames) {
   const auto level = [](int number) { return fmt::format("pretrained:level={}", number); };
   for (const Rules& rules : pretrained_rules()) {
     for (const Game& game : {Game{rules, 3}, Game{rules, 6}}) {
@@ -74,7 +74,7 @@ TEST(Levels, TheFirstLosesToRandomMovesAndEachStepIsEvenInTheShippedGames) {
   }
 }
 
-TEST(Baselines, TheShippedModelsBeatMinimaxInEachOfTheirGames) {
+SLOW_TEST(Baselines, TheShippedModelsBeatMinimaxInEachOfTheirGames) {
   uint64_t bytes = 0;
   for (const Path& file : list_folder(source_file("models/pretrained"))) bytes += file_size(file);
   EXPECT_LT(bytes, 8'000'000);

@@ -35,7 +35,7 @@ TEST_F(Growing, AnEasyProofInALargeGameGetsOnlyASmallTable) {
   EXPECT_LE(sizes.back() + 5, suitable_table_stones(game.rules, 48, resources.memory));
 }
 
-TEST_F(Growing, HardWorkGetsTheWholeTableAndTheSameValuesAndFindsItInTheCacheNextTime) {
+SLOW_TEST_F(Growing, HardWorkGetsTheWholeTableAndTheSameValuesAndFindsItInTheCacheNextTime) {
   const Game game = game_of("kalaha", 6, 3);
   Solution solution;
   const auto solve = [&](Solver& solver, const SolveOptions& options) {

@@ -65,7 +65,7 @@ THREADED_TEST(Guides, GiveTheExactValuesUnderEverySwitchHoweverBadTheyAre) {
   }
 }
 
-TEST(Guides, ReproduceTheReferenceSuitesWhetherGoodRandomOrContrary) {
+SLOW_TEST(Guides, ReproduceTheReferenceSuitesWhetherGoodRandomOrContrary) {
   constexpr int kMost = 16;
   ThreadPool pool(2);
   for (const Game& game : {game_of("kalaha"), game_of("kalah")}) {
@@ -85,7 +85,7 @@ TEST(Guides, ReproduceTheReferenceSuitesWhetherGoodRandomOrContrary) {
   }
 }
 
-TEST(Guides, TheShippedOneProvesAWinInAFractionOfTheNodes) {
+SLOW_TEST(Guides, TheShippedOneProvesAWinInAFractionOfTheNodes) {
   const Game game = game_of("kalaha");
   const auto table = table_of(game, 16);
   Solver guided(table, kRoom, game.total_stones(), shipped_guide(game.rules));
@@ -186,7 +186,7 @@ THREADED_TEST_F(Rehearsing, LearnsTheSameOnAnyThreads) {
   EXPECT_TRUE(std::ranges::equal(alone->weights(), rehearsed(20'000, 3)->weights()));
 }
 
-TEST_F(Rehearsing, ForecastsTheNodesOfShippedGuidesBetterThanTheRuleOfThumb) {
+SLOW_TEST_F(Rehearsing, ForecastsTheNodesOfShippedGuidesBetterThanTheRuleOfThumb) {
   const auto mean_error = [&](const std::shared_ptr<const CostModel>& costs) {
     MoveOrderer orderer(network, *table, kRoom);
     orderer.brief(costs, 0);

@@ -33,14 +33,14 @@ void expect_start_value(const std::vector<std::string>& row, const std::string& 
   }
 }
 
-TEST(Solver, ReproducesTheKnownValuesOfSmallerGames) {
+SLOW_TEST(Solver, ReproducesTheKnownValuesOfSmallerGames) {
   for (const auto& row : data_rows("values.tsv")) expect_start_value(row, row[3], row[4]);
   for (const char* file : {"boards.tsv", "relay-boards.tsv"}) {
     for (const auto& row : data_rows(file)) expect_start_value(row, row[4], "-");
   }
 }
 
-TEST(Solver, ReproducesTheReferenceSuitesUpToThirtyStones) {
+SLOW_TEST(Solver, ReproducesTheReferenceSuitesUpToThirtyStones) {
   ThreadPool pool(2);
   for (const std::string rules : {"kalaha", "kalah"}) {
     const Game game = game_of(rules);

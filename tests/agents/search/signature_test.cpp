@@ -43,7 +43,7 @@ TEST(Signature, OfTheTunedSearchIsUnchanged) {
   expect_signature("pretrained:64", 0x8456b1563d7cc0ce);
 }
 
-TEST(Signature, OfTheTunedSearchWithATableIsUnchanged) {
+SLOW_TEST(Signature, OfTheTunedSearchWithATableIsUnchanged) {
   expect_signature("pretrained:256,table=10", 0xae53d2e90555b607);
 }
 

@@ -9,8 +9,9 @@
 #include "agents/exact/endgame_table.h"
 #include "tests/agents/search/toy_network.h"
 
-// Counts this thread's allocations.
+// Counts this thread's allocations. The address sanitizer needs these functions for itself.
 thread_local int64_t allocations = 0;
+#ifndef __SANITIZE_ADDRESS__
 [[gnu::noinline]] void* operator new(size_t size) {
   ++allocations;
   return std::malloc(size);
@@ -19,6 +20,7 @@ thread_local int64_t allocations = 0;
 [[gnu::noinline]] void operator delete(void* memory, size_t /*size*/) noexcept {
   std::free(memory);
 }
+#endif
 
 namespace kalaha {
 namespace {
@@ -100,6 +102,9 @@ TEST(Tuned, AnUntrainedNetworkSolvesATinyGameExtraTurnsIncluded) {
 }
 
 TEST(Tuned, ASecondSearchAllocatesNothing) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "allocations are not counted";
+#endif
   Random random;
   std::vector<Root> roots;
   for (const Position position : random_positions({}, 64)) roots.push_back({position, &random});
