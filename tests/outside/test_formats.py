@@ -25,7 +25,7 @@ class Formats(InFolder):
     def test_tensorboard_gives_back_each_logged_value_once_across_a_resume(self):
         rows = [json.loads(line) for line in (self.folder / "run/metrics.jsonl").read_text().splitlines()]
         events = EventAccumulator(str(self.folder / "run/tensorboard")).Reload()
-        names = {name for row in rows for name in row} - {"format_version", "games", "unix_seconds"}
+        names = {name for row in rows for name in row} - {"kind", "format_version", "games", "unix_seconds"}
         self.assertEqual(set(events.Tags()["scalars"]), names)
         self.assertIn("policy_loss", names)
         for name in names:

@@ -32,7 +32,7 @@ void sum_gradients(const Tensors& weights, Cluster& cluster) {
   if (cluster.ranks() == 1) return;
   const Tensor sums = summed_over_ranks(torch::cat(gradients), cluster);
   for (int64_t offset = 0; const Tensor& weight : weights) {
-    weight.mutable_grad() = sums.narrow(0, offset, weight.numel()).view_as(weight);
+    weight.grad().copy_(sums.narrow(0, offset, weight.numel()).view_as(weight));
     offset += weight.numel();
   }
 }
