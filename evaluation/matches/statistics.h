@@ -35,7 +35,7 @@ Interval wilson_interval(double share, double trials);
 /// The 95% interval for the score of at least one pair. A better result never lowers either end.
 Interval score_interval(const Pentanomial& results);
 
-/// A logistic Elo difference with its 95% interval. After a clean sweep one end is missing, and
+/// A logistic Elo difference with its 95% interval. If one side won all, one end is missing, and
 /// `elo` is the other end: a bound, not an estimate.
 struct Rating {
   double elo = 0;
