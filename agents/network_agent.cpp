@@ -4,6 +4,7 @@
 #include "agents/search/alpha_beta.h"
 #include "agents/search/searches.h"
 #include "agents/search/tree.h"
+#include "support/mapped.h"
 
 namespace kalaha {
 namespace {
@@ -67,8 +68,7 @@ class NetworkAgent : public Agent {
   bool has_margins() const { return network_->value_kind() == ValueKind::kMargin; }
 
   void search_together(std::span<Turn*> turns) {
-    std::vector<Root> roots;
-    for (const Turn* turn : turns) roots.push_back({turn->position});
+    const auto roots = mapped(turns, [](const Turn* turn) { return Root{turn->position}; });
     std::vector<SearchResult> results(roots.size());
     search_->search(roots, results);
     for (size_t i = 0; i < turns.size(); ++i) turns[i]->move = results[i].move;

@@ -1,6 +1,7 @@
 #include "agents/policy_player.h"
 
 #include "env/notation.h"
+#include "support/mapped.h"
 
 namespace kalaha {
 namespace {
@@ -14,8 +15,7 @@ class PolicyAgent : public Agent {
 
   void choose(std::span<Turn> turns) override {
     if (turns.empty()) return;
-    std::vector<Position> positions;
-    for (const Turn& turn : turns) positions.push_back(turn.position);
+    const std::vector<Position> positions = mapped(turns, &Turn::position);
     const std::vector<int64_t> actions = policy_(positions);
     if (actions.size() != turns.size())
       throw InputError("the policy gave {} actions for {} positions", actions.size(), turns.size());

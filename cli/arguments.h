@@ -6,7 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "support/text/numbers.h"
+
 namespace kalaha {
+
+/// The reader of an option that is a whole number.
+inline auto between(int low, int high) {
+  return [=](std::string_view text) { return parse_int(text, low, high); };
+}
 
 /// Thrown by `parse` after it has answered `--help`.
 struct HelpShown {};
@@ -29,6 +36,13 @@ class Arguments {
               std::function<void(const std::string&)> read);
   void option(const std::string& name, const std::string& placeholder, const std::string& help,
               std::string& value);
+  /// Sets `value` to what `reader` makes of the text.
+  template <class Value, class Reader>
+  void option(const std::string& name, const std::string& placeholder, const std::string& help,
+              Value& value, Reader reader) {
+    option(name, placeholder, help,
+           [&value, reader](const std::string& text) { value = reader(text); });
+  }
   void repeatable(const std::string& name, const std::string& placeholder, const std::string& help,
                   std::vector<std::string>& values);
 

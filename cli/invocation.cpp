@@ -9,34 +9,27 @@ namespace kalaha {
 
 Invocation::Invocation(Arguments& command_arguments, Backends linked)
     : arguments(command_arguments), backends(linked) {
-  arguments.option("--rules", "RULES", rules_help(), [this](const std::string& text) {
-    game_options.switches = parse_switches(text);
-  });
-  arguments.option(
-      "--pits", "N", "Pits a side, 1 to 7 (6, or as the model or file says)",
-      [this](const std::string& text) { game_options.pits = parse_int(text, 1, kMaxPits); });
+  arguments.option("--rules", "RULES", rules_help(), game_options.switches, parse_switches);
+  arguments.option("--pits", "N", "Pits a side, 1 to 7 (6, or as the model or file says)",
+                   game_options.pits, between(1, kMaxPits));
   arguments.option("--stones", "N", "Stones a pit, 1 to 12 (4, or as the model or file says)",
-                   [this](const std::string& text) {
-                     game_options.stones = parse_int(text, 1, kMaxStonesPerPit);
-                   });
+                   game_options.stones, between(1, kMaxStonesPerPit));
   arguments.option("--seed", "N", "Decides all that is random", [this](const std::string& text) {
     seed_option = parse_integer(text, 0, INT64_MAX);
   });
-  arguments.option("--threads", "N", "Threads to use (auto: all)",
-                   [this](const std::string& text) { threads_option = parse_threads(text); });
+  arguments.option("--threads", "N", "Threads to use (auto: all)", threads_option, parse_threads);
   arguments.flag("--json", json, "Print one JSON object a line");
 }
 
 void Invocation::add_memory_option() {
   memory = default_memory_budget();
-  arguments.option("--memory", "SIZE", "Memory budget for exact play (1536MB)",
-                   [this](const std::string& text) { memory = parse_memory_budget(text); });
+  arguments.option("--memory", "SIZE", "Memory budget for exact play (1536MB)", memory,
+                   parse_memory_budget);
 }
 
 void Invocation::add_solver_options() {
-  arguments.option(
-      "--table", "STONES", "Size of the endgame table (chosen to suit the work)",
-      [this](const std::string& text) { table_stones = parse_int(text, 0, kMaxStones); });
+  arguments.option("--table", "STONES", "Size of the endgame table (chosen to suit the work)",
+                   table_stones, between(0, kMaxStones));
   arguments.option(
       "--guide", "AGENT",
       "The network that orders the solver's moves, or none (pretrained, where it pays)",
@@ -112,9 +105,8 @@ void check_text_output(const Path& path, bool may_replace) {
 std::string output_format(const Path& path, const std::vector<std::string>& extensions) {
   std::string extension = lower(path.extension().string());
   if (std::ranges::count(extensions, extension) > 0) return extension;
-  const std::string others = join({extensions.begin(), extensions.end() - 1}, ", ");
-  throw InputError("cannot write {}: the extension must be {}{}{}", quote(path.string()), others,
-                   others.empty() ? "" : " or ", extensions.back());
+  throw InputError("cannot write {}: the extension must be {}", quote(path.string()),
+                   one_of(extensions));
 }
 
 }  // namespace kalaha

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "support/error.h"
+#include "support/mapped.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
 
@@ -30,10 +31,7 @@ void check_game(const Game& game) {
 }
 
 std::vector<std::string> preset_names() {
-  std::vector<std::string> names;
-  names.reserve(kPresets.size());
-  for (const auto& [name, switches] : kPresets) names.emplace_back(name);
-  return names;
+  return mapped(kPresets, [](const auto& preset) { return std::string(preset.first); });
 }
 
 std::string rules_help() {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "env/notation.h"
+#include "support/mapped.h"
 
 namespace kalaha {
 namespace {
@@ -35,6 +36,10 @@ Json json_number(std::optional<double> value) {
   if (!value) return nullptr;
   if (*value == std::floor(*value)) return static_cast<int64_t>(*value);
   return std::round(*value * 1e9) / 1e9;
+}
+
+std::vector<int> from_one(const std::vector<int>& pits) {
+  return mapped(pits, [](int pit) { return pit + 1; });
 }
 
 std::string json_line(const Json& object) {
@@ -90,13 +95,11 @@ Json suite_json(const Rules& rules, const SuiteScore& score) {
 }
 
 Json certificate_json(const Certificate& certificate, bool finished) {
-  Json line = certificate.worst ? Json::array() : Json();
-  for (const int pit : certificate.line.moves) line.push_back(pit + 1);
   return {{"worst", worst_result(certificate)},
           {"positions", certificate.positions},
           {"decisions", certificate.decisions},
           {"asked_again", certificate.asked_again},
-          {"line", line},
+          {"line", certificate.worst ? Json(from_one(certificate.line.moves)) : Json()},
           {"finished", finished}};
 }
 
@@ -129,18 +132,16 @@ Json analysis_json(const Game& game, Position position, const Analysis& analysis
   if (detail == Detail::kValues) return answer;
   answer["outcome"] = json_number(analysis.outcome);
   answer["value_of"] = analysis.move == kNoMove || is_own_view(analysis) ? "position" : "move";
-  answer["line"] = Json::array();
-  for (const int pit : analysis.line) answer["line"].push_back(pit + 1);
+  answer["line"] = from_one(analysis.line);
   return answer;
 }
 
 Json proof_json(const Game& game, const ProofRequest& request, const Proof& proof) {
   Json answer = analysis_json(game, request.position, proof.analysis, Detail::kValues);
   if (request.at_least) {
-    const std::optional<bool> verdict = verdict_of(request, proof);
     answer = {{"position", answer["position"]},
               {"at_least", *request.at_least},
-              {"proven", verdict ? Json(*verdict) : Json()},
+              {"proven", or_null(verdict_of(request, proof))},
               {"move", answer["move"]},
               {"game", answer["game"]}};
   } else if (proof.is_finished) {

@@ -13,6 +13,12 @@ using Json = nlohmann::ordered_json;
 
 /// Null if missing. A whole number has no fraction, and others have no more digits than they earn.
 Json json_number(std::optional<double> value);
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+/// Pits as users count them.
+std::vector<int> from_one(const std::vector<int>& pits);
 std::string json_line(const Json& object);
 
 /// Adds `elo`, `elo_low`, `elo_high` and `bound` to `object`.

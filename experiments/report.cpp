@@ -2,15 +2,23 @@
 
 #include <nlohmann/json.hpp>
 
+#include "evaluation/result_json.h"
 #include "experiments/results/results_table.h"
 #include "experiments/web_files.h"
 #include "support/formats/web_page.h"
+#include "support/mapped.h"
+#include "support/text/numbers.h"
 #include "support/text/text.h"
 
 namespace kalaha {
 
+static std::string hardware_text(const Hardware& hardware) {
+  const auto& [processor, device, threads] = hardware;
+  if (processor.empty()) return "not known";
+  return fmt::format("{}; {}, {}", processor, device, counted(threads, "thread"));
+}
+
 std::string render_report(const Comparison& comparison) {
-  using Json = nlohmann::ordered_json;
   const Results results = results_of(comparison);
   const ResultsTable table = table_of(results);
   Json data = {{"runs", Json::array()},
@@ -18,22 +26,15 @@ std::string render_report(const Comparison& comparison) {
                {"results", {{"cells", table.cells}, {"notes", table.notes}}},
                {"basis", to_string(results.basis)}};
   for (const ReportedRun& run : comparison.runs) {
-    Json rows = Json::array();
-    for (const Metrics& row : run.metrics) rows.push_back(to_json(row));
-    Json hardware = Json::array();
-    for (const auto& [processor, device, threads] : run.provenance.hardware)
-      hardware.push_back(processor.empty() ? "not known"
-                                           : fmt::format("{}; {}, {} thread{}", processor, device,
-                                                         threads, threads == 1 ? "" : "s"));
     data["runs"].push_back(
         {{"name", printable(run.name)},
          {"config", list_settings(run.config)},
-         {"rows", std::move(rows)},
+         {"rows", mapped(run.metrics, [](const Metrics& row) { return to_json(row); })},
          {"game", to_string(run.config.game)},
          {"suite", {{"positions", run.suite.positions}, {"checksum", run.suite.checksum}}},
          {"endgames", describe_endgames(run.config.game, run.suite.reach)},
          {"opponent", reference_label(run.config)},
-         {"hardware", std::move(hardware)},
+         {"hardware", mapped(run.provenance.hardware, hardware_text)},
          {"hasEnded", run.status != Ending::kUnfinished && run.judgement.failure.empty()},
          {"warnings", run.warnings}});
   }
@@ -49,8 +50,10 @@ std::string render_report(const Comparison& comparison) {
 
 std::string report_on_run(const Path& folder, const RunState& state) {
   const std::string name = weakly_canonical(folder).filename().string();
-  return render_report(group_by_seed(
-      {assess_run(name, folder, state.config, parse_metrics(state.metrics, "the checkpoint"))}));
+  ReportedRun run =
+      assess_run(name, folder, state.config, parse_metrics(state.metrics, "the checkpoint"));
+  run.parameters = state.learner.model.weights.size();
+  return render_report(group_by_seed({run}));
 }
 
 bool is_report(std::string_view page) {

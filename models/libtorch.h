@@ -24,8 +24,7 @@ inline std::shared_ptr<const Network> network_of(const Model& model,
   if (run_in_libtorch != nullptr) return run_in_libtorch(model, batches);
   throw InputError(
       "a network of the type {} runs only in LibTorch, which this library does not link; the "
-      "kalaha "
-      "program plays it, and the type gated runs everywhere",
+      "kalaha program plays it, and the type gated runs everywhere",
       model.shape.type);
 }
 

@@ -37,8 +37,8 @@ NetworkShape parse_shape(std::string_view width, std::string_view blocks, std::s
 }
 
 std::string to_string(const NetworkShape& shape) {
-  std::string text = fmt::format("{}, {} block{} of {}", shape.type, shape.blocks,
-                                 shape.blocks == 1 ? "" : "s", shape.width);
+  std::string text =
+      fmt::format("{}, {} of {}", shape.type, counted(shape.blocks, "block"), shape.width);
   for (const auto& [key, value] : shape.keys) text += fmt::format(", {} {}", key, value);
   return text;
 }

@@ -38,6 +38,19 @@ class Deadline {
   Clock::time_point moment_ = kNever;
 };
 
+/// Calls `action` as it goes out of scope, so also after a stop or a failure.
+template <class Action>
+class Finally {
+ public:
+  explicit Finally(Action action) : action_(std::move(action)) {}
+  Finally(const Finally&) = delete;
+  Finally& operator=(const Finally&) = delete;
+  ~Finally() { action_(); }
+
+ private:
+  Action action_;
+};
+
 /// Gives this thread a value for as long as it lives.
 template <class Value>
 class ThreadScope {

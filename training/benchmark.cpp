@@ -12,8 +12,11 @@ namespace {
 
 class CountingNetwork final : public Network {
  public:
-  CountingNetwork(const Model& model, int64_t& count)
-      : Network(model), network_(network_of(model, Batches::kAsGiven)), count_(count) {}
+  CountingNetwork(const Config& config, const Model& model, int64_t& count)
+      : Network(model),
+        network_(plays_in_libtorch(config, false) ? run_in_libtorch(model, Batches::kAsGiven)
+                                                  : integer_network(model)),
+        count_(count) {}
 
   void evaluate(std::span<const Position> positions,
                 std::span<Prediction> predictions) const override {
@@ -89,7 +92,7 @@ double Benchmark::evaluations(const Network& network) const {
 }
 
 std::vector<Shard> Benchmark::shards() const {
-  return shards_of(initial_state(config_, model_).games, !model_.shape.is_gated(), 1);
+  return shards_of(initial_state(config_, model_).games, plays_in_libtorch(config_, false), 1);
 }
 
 Benchmark::SelfPlayRates Benchmark::self_play(const std::string& search) const {
@@ -100,7 +103,7 @@ Benchmark::SelfPlayRates Benchmark::self_play(const std::string& search) const {
   int64_t evaluations = 0;
   const double rate = rate_of([&] {
     const int64_t before = simulations;
-    const auto network = std::make_shared<CountingNetwork>(model_, evaluations);
+    const auto network = std::make_shared<CountingNetwork>(config_, model_, evaluations);
     for (Shard& shard : games) {
       play_shard(config_, {}, *make_search({network, settings}), shard);
       simulations += std::exchange(shard.simulations, 0);

@@ -19,13 +19,8 @@ class RunClock {
   /// Does `work` without counting its time, also if it is stopped.
   void stand_still_for(const std::function<void()>& work) {
     const Stopwatch pause;
-    try {
-      work();
-    } catch (const Interrupted&) {
-      seconds_before_ -= pause.seconds();
-      throw;
-    }
-    seconds_before_ -= pause.seconds();
+    const Finally discount([&] { seconds_before_ -= pause.seconds(); });
+    work();
   }
 
   // Never, without `stop.time`.

@@ -9,6 +9,7 @@
 #include "evaluation/matches/match.h"
 #include "support/config/settings.h"
 #include "support/config/yaml_tree.h"
+#include "support/mapped.h"
 #include "support/system/machine.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
@@ -55,12 +56,7 @@ Field stone_counts_field(std::vector<int>& counts) {
             const bool none = items.size() == 1 && lower(items[0]) == "none";
             counts = none ? std::vector<int>() : parse_stone_counts(items);
           },
-          [&counts] {
-            Field::Items items(counts.size());
-            std::ranges::transform(counts, items.begin(),
-                                   [](int count) { return std::to_string(count); });
-            return items;
-          },
+          [&counts] { return mapped(counts, [](int count) { return std::to_string(count); }); },
           true};
 }
 
@@ -290,16 +286,13 @@ std::string to_yaml(Config config, bool with_comments) {
 }
 
 SettingList list_settings(Config config) {
-  SettingList list;
-  const Settings settings = settings_of(config);
-  for (const Key& key : settings.keys()) list.emplace_back(key.name, value_of(key));
-  return list;
+  return mapped(all_keys(config),
+                [](const Key& key) { return std::pair(key.name, value_of(key)); });
 }
 
 SettingList unread_keys(Config config) {
   SettingList unread;
-  const Settings settings = settings_of(config);
-  for (const Key& key : settings.keys()) {
+  for (const Key& key : all_keys(config)) {
     if (!key.read.holds()) unread.emplace_back(key.name, key.read.words);
   }
   return unread;
@@ -325,18 +318,16 @@ std::string config_reference() {
 }
 
 void check_resumable(Config before, Config after) {
-  const Settings old_settings = settings_of(before);
-  Settings settings = settings_of(after);
-  for (size_t i = 0; i < settings.keys().size(); ++i) {
-    const Key& key = settings.keys()[i];
-    const std::string was = value_of(old_settings.keys()[i]);
-    if (!key.fixed || value_of(key) == was) continue;
-    settings.check(key.name, [&] {
-      throw InputError("this cannot change on resume (the run has {}, not {}); start a new run",
-                       was, value_of(key));
-    });
+  const SettingList old = list_settings(std::move(before));
+  Mistakes mistakes;
+  for (size_t i = 0; const Key& key : all_keys(after)) {
+    if (const std::string& was = old[i++].second; key.fixed && value_of(key) != was)
+      mistakes.add(
+          "",
+          fmt::format("{}: this cannot change on resume (the run has {}, not {}); start a new run",
+                      key.name, was, value_of(key)));
   }
-  settings.finish();
+  mistakes.finish();
 }
 
 bool wants_gpu(const Config& config) {

@@ -71,6 +71,7 @@ class Learner {
 
   /// With the random weights that the config's seed gives.
   virtual Model untrained_model() const = 0;
+  virtual size_t weight_count() const = 0;
 
   /// The forward pass as it is trained, on the learner's device.
   virtual std::shared_ptr<const Network> evaluator(const Model& model) const = 0;

@@ -5,7 +5,6 @@
 #include "training/loop.h"
 
 #include "agents/search/searches.h"
-#include "training/reporting/kept_games.h"
 
 namespace kalaha {
 
@@ -24,7 +23,7 @@ static void learn(const RunState& state, Round& round, Learner& learner, ThreadP
   check_finite(round.learned, round.losses);
 }
 
-/// Only this changes `state`, so a round that is cut short leaves no trace.
+/// Until here the round has worked on copies, so one that is cut short leaves no trace.
 static void store(RunState& state, Round& round) {
   const LearnerConfig& config = state.config.learner;
   Progress& progress = state.progress;
@@ -32,8 +31,6 @@ static void store(RunState& state, Round& round) {
   progress.samples_owed -= double(steps * config.batch_size);
   progress.count_round(steps, round.simulations, round.losses);
 
-  drop_games_past_the_limit(state, round.finished);
-  keep_some_games(round.finished, state);
   for (const FinishedGame& game : round.finished) {
     for (const Sample& sample : game.samples) state.replay.add(sample);
     progress.samples_owed += config.reuse * game.positions;  // This earns the next steps.

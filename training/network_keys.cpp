@@ -1,6 +1,6 @@
 #include "training/network_keys.h"
 
-#include "support/text/numbers.h"
+#include "support/mapped.h"
 #include "training/torch/networks/list.h"
 
 #define KALAHA_TYPE(name, maker, ...) {name, {__VA_ARGS__}},
@@ -20,15 +20,9 @@ struct NetworkKey {
         help(meaning) {}
 
   Key tied_to(double& value) const {
-    Field field = real_field(value, low, high);
-    if (is_whole) {
-      const auto set = [&value, least = int(low), most = int(high)](std::string_view text) {
-        value = parse_int(text, least, most);
-      };
-      field = scalar_field(fmt::format("integer, {} to {}", low, high), set,
-                           [&value] { return fmt::format("{}", value); });
-    }
-    return {name, fmt::format("{}", fallback), field, help, /*fixed=*/true};
+    const Field field =
+        is_whole ? integer_field(value, int64_t(low), int64_t(high)) : real_field(value, low, high);
+    return {name, fmt::to_string(fallback), field, help, /*fixed=*/true};
   }
 
   bool operator==(const NetworkKey&) const = default;
@@ -48,9 +42,7 @@ std::vector<std::pair<std::string, std::vector<NetworkKey>>> listed_types() {
 }  // namespace
 
 std::vector<std::string> network_types() {
-  std::vector<std::string> names;
-  for (const auto& type : listed_types()) names.push_back(type.first);
-  return names;
+  return mapped(listed_types(), [](const auto& type) { return type.first; });
 }
 
 std::vector<Key> network_keys(std::map<std::string, double>& values, const std::string& type) {
@@ -71,14 +63,13 @@ std::vector<Key> network_keys(std::map<std::string, double>& values, const std::
 std::map<std::string, double> keys_for(const std::string& type,
                                        const std::map<std::string, double>& given) {
   std::map<std::string, double> values;
-  for (const Key& key : network_keys(values, type)) {
-    if (!key.read.holds()) {
-      values.erase(key.name);
-      continue;
+  for (const auto& [name, keys] : listed_types()) {
+    if (name != type) continue;
+    for (const NetworkKey& key : keys) {
+      const Field field = key.tied_to(values[key.name]).field;
+      const double value = given.contains(key.name) ? given.at(key.name) : key.fallback;
+      in_context("network." + key.name, [&] { field.set({fmt::to_string(value)}); });
     }
-    const std::string text =
-        given.contains(key.name) ? fmt::format("{}", given.at(key.name)) : key.fallback;
-    in_context("network." + key.name, [&] { key.field.set({text}); });
   }
   return values;
 }

@@ -12,7 +12,7 @@ namespace kalaha {
 static std::unique_ptr<Learner> learner_that_fits(const Config& config, MakeLearner make_learner,
                                                   Cluster& cluster) {
   std::unique_ptr<Learner> learner = make_learner(config, cluster);
-  check_memory(config, footprint_of(config, *learner), available_memory());
+  check_memory(config, footprint_of(*learner), available_memory());
   return learner;
 }
 

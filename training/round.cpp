@@ -17,11 +17,6 @@ void collect_games(Round& round) {
   }
 }
 
-void drop_games_past_the_limit(const RunState& state, std::vector<FinishedGame>& finished) {
-  const int64_t left = state.config.stop.games - state.progress.games;
-  if (left > 0 && left < std::ssize(finished)) finished.resize(left);
-}
-
 bool plays_in_libtorch(const Config& config, bool on_gpu) {
   return !config.network.is_gated() || config.selfplay.evaluator == Evaluator::kLibTorch ||
          (config.selfplay.evaluator == Evaluator::kAuto && on_gpu);

@@ -19,8 +19,6 @@ struct Round {
 Round begin_round(const RunState& state, const Learner& learner, int threads);
 /// Empties the shards into the round's last three fields.
 void collect_games(Round& round);
-/// So that a run ends at exactly `stop.games`.
-void drop_games_past_the_limit(const RunState& state, std::vector<FinishedGame>& finished);
 
 /// What `selfplay.evaluator` comes to, given where the learner is.
 bool plays_in_libtorch(const Config& config, bool on_gpu);

@@ -6,6 +6,7 @@
 #include "training/cluster/round_report.h"
 #include "training/cluster/sharing.h"
 #include "training/loop.h"
+#include "training/reporting/kept_games.h"
 #include "training/reporting/warnings.h"
 
 namespace kalaha {
@@ -96,6 +97,10 @@ void Trainer::run_side_by_side(Round& round, ThreadPool& pool,
   cluster_.together([&] { pool.run(1 + static_cast<int>(round.shards.size()), task); });
   collect_games(round);
   merge_with_other_ranks(round, cluster_);
+  // So that a run ends at exactly `stop.games`.
+  const int64_t left = state_.config.stop.games - state_.progress.games;
+  if (left > 0 && left < std::ssize(round.finished)) round.finished.resize(left);
+  if (cluster_.is_first()) keep_some_games(round.finished, state_);
 }
 
 void Trainer::evaluate_if_due() {

@@ -136,8 +136,8 @@ class Minimax : public Agent {
 
   Rules rules_;
   Budget budget_;
-  std::vector<Entry>
-      table_;  ///< Empty at a fixed depth, where it would make moves depend on the past.
+  /// Empty at a fixed depth, where it would make moves depend on the past.
+  std::vector<Entry> table_;
   int depth_reached_ = 0;
   uint64_t nodes_ = 0;
 };

@@ -151,17 +151,11 @@ std::optional<int> Solver::attempt(Claim claim, Count& effort, const SolveOption
       if (takes_rehearsal()) throw TimeToRehearse();
     };
     NullWindowSearch search(*table_, known_, {team.get(), orderer.get(), poll, options.keep});
-    const auto finish = [&] {
+    const Finally finish([&] {
       if (team) team->done = true;
       count(search.take_nodes());
-    };
-    try {
-      if (const std::optional<int> bound = search.test(claim)) answer = *bound;
-    } catch (...) {
-      finish();
-      throw;
-    }
-    finish();
+    });
+    if (const std::optional<int> bound = search.test(claim)) answer = *bound;
   };
   try {
     team ? options.pool->run(threads, work) : work(0, 0);

@@ -7,6 +7,7 @@
 #include "agents/search/searches.h"
 #include "models/libtorch.h"
 #include "support/config/settings.h"
+#include "support/mapped.h"
 #include "support/system/child_process.h"
 #include "support/system/machine.h"
 #include "support/text/numbers.h"
@@ -23,16 +24,9 @@ Names built_in_names() {
 }
 
 Budget default_budget(AgentKind kind) {
-  switch (kind) {
-    case AgentKind::kMinimax:
-      return {6};
-    case AgentKind::kMcts:
-      return {1000};
-    case AgentKind::kExec:
-      return {0, 1.0};
-    default:
-      return {kDefaultSimulations};
-  }
+  if (kind == AgentKind::kMinimax) return {6};
+  if (kind == AgentKind::kMcts) return {1000};
+  return kind == AgentKind::kExec ? Budget{.seconds = 1} : Budget{kDefaultSimulations};
 }
 
 /// A key that is only ever read, since an agent keeps the text that it was given.
@@ -104,8 +98,7 @@ void check_keys_fit(const AgentSpec& spec, const std::vector<Key>& keys) {
 
 void set_keys(AgentSpec& spec, std::string_view text) {
   const std::vector<Key> keys = keys_of(spec);
-  Names names(keys.size());
-  std::ranges::transform(keys, names.begin(), &Key::name);
+  const Names names = mapped(keys, &Key::name);
   Settings settings(keys, "the keys are: " + join(names, ", "));
   spec.key_text = text;
   spec.keys = settings.read_inline(text, names[0] == "name" ? "" : names[0]);
@@ -185,10 +178,7 @@ AgentSpec parse_agent(const std::string& text, const SearchPath& folders) {
 }
 
 std::vector<AgentSpec> parse_agents(const std::vector<std::string>& texts) {
-  std::vector<AgentSpec> specs;
-  specs.reserve(texts.size());
-  for (const std::string& text : texts) specs.push_back(parse_agent(text));
-  return specs;
+  return mapped(texts, [](const std::string& text) { return parse_agent(text); });
 }
 
 AgentSpec model_agent(std::string_view bytes, const std::string& keys) {

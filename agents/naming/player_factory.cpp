@@ -6,6 +6,7 @@
 #include "agents/network_agent.h"
 #include "agents/per_process.h"
 #include "models/libtorch.h"
+#include "support/mapped.h"
 
 namespace kalaha {
 namespace {
@@ -48,10 +49,7 @@ Player PlayerFactory::prepare_at_its_level(const AgentSpec& spec) {
 }
 
 std::vector<Player> PlayerFactory::prepare(const std::vector<AgentSpec>& specs) {
-  std::vector<Player> players;
-  players.reserve(specs.size());
-  for (const AgentSpec& spec : specs) players.push_back(prepare(spec));
-  return players;
+  return mapped(specs, [this](const AgentSpec& spec) { return prepare(spec); });
 }
 
 Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec) {

@@ -4,6 +4,7 @@
 
 #include "agents/search/tree.h"
 #include "agents/search/tuned/tuned.h"
+#include "support/mapped.h"
 #include "support/text/text.h"
 
 // A line for each search: its name, the function in its file that makes it, and if it has one, the
@@ -34,9 +35,7 @@ struct SearchEntry {
 constexpr std::array kSearches = {KALAHA_SEARCHES(KALAHA_ENTRY)};
 
 std::vector<std::string> search_names() {
-  std::vector<std::string> names(kSearches.size());
-  std::ranges::transform(kSearches, names.begin(), &SearchEntry::name);
-  return names;
+  return mapped(kSearches, [](const SearchEntry& search) { return std::string(search.name); });
 }
 
 std::unique_ptr<Search> make_search(const SearchParts& parts) {

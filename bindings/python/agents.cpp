@@ -4,6 +4,7 @@
 #include "bindings/python/entrant.h"
 #include "evaluation/matches/openings.h"
 #include "evaluation/result_json.h"
+#include "support/mapped.h"
 #include "support/system/machine.h"
 #include "support/text/text.h"
 
@@ -97,9 +98,7 @@ void bind_entrant(nb::module_& module) {
 auto state_of(const Sparring& sparring) {
   using Bout = Sparring::Bout;
   const std::vector<Bout>& bouts = sparring.bouts();
-  std::vector<Position> positions(bouts.size());
-  std::ranges::transform(bouts, positions.begin(), &Bout::position);
-  return std::tuple(rows_of(sparring.game().rules, positions),
+  return std::tuple(rows_of(sparring.game().rules, mapped(bouts, &Bout::position)),
                     array_of<int64_t>(bouts, &Bout::gain), array_of<int64_t>(bouts, &Bout::lead),
                     array_of<int64_t>(bouts, &Bout::seat), array_of<bool>(bouts, &Bout::is_over),
                     array_of<bool>(bouts, &Bout::forfeited),

@@ -2,6 +2,7 @@
 #include "agents/naming/agent_spec.h"
 #include "bindings/python/module.h"
 #include "models/encoder.h"
+#include "support/mapped.h"
 
 namespace kalaha::python {
 namespace {
@@ -12,10 +13,8 @@ struct Layout {
   NetworkShape shape;
 
   std::vector<std::pair<std::string, std::vector<int64_t>>> tensors() const {
-    std::vector<std::pair<std::string, std::vector<int64_t>>> all;
-    for (const Parameter& parameter : gated_layout(game, shape))
-      all.emplace_back(parameter.name, parameter.shape);
-    return all;
+    return mapped(gated_layout(game, shape),
+                  [](const Parameter& part) { return std::pair(part.name, part.shape); });
   }
 
   std::pair<Array<int32_t>, Array<float>> encode(const Given<int64_t, 2>& positions) const {

@@ -1,9 +1,7 @@
 #include "agents/naming/player_factory.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/shared/position_queries.h"
-#include "cli/console.h"
-#include "cli/json.h"
-#include "cli/views/tree_view.h"
+#include "cli/views/views.h"
 #include "models/encoder.h"
 
 namespace kalaha {

@@ -1,7 +1,7 @@
 #include "agents/naming/agent_spec.h"
 #include "cli/commands/commands.h"
 #include "cli/dispatch.h"
-#include "cli/json.h"
+#include "cli/views/views.h"
 #include "models/libtorch.h"
 #include "support/system/instruction_set.h"
 #include "training/benchmark.h"
@@ -25,8 +25,7 @@ int run_bench(Invocation& call) {
   double seconds = 1;
   std::string path;
   std::vector<std::string> settings;
-  call.arguments.option("--time", "TIME", "Time for each stage (1s)",
-                        [&](const std::string& text) { seconds = parse_duration(text); });
+  call.arguments.option("--time", "TIME", "Time for each stage (1s)", seconds, parse_duration);
   call.arguments.option("--model", "MODEL",
                         "The network to time (an untrained one, as quick.yaml has)", path);
   call.arguments.repeatable("--set", "KEY=VALUE",

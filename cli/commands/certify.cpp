@@ -1,7 +1,7 @@
 #include "evaluation/truth/certify.h"
 
 #include "cli/commands/commands.h"
-#include "cli/json.h"
+#include "cli/views/views.h"
 #include "env/notation.h"
 #include "support/text/text.h"
 
@@ -45,9 +45,9 @@ int run_certify(Invocation& call) {
   arguments.required("AGENT", name,
                      "greedy, perfect, minimax with a depth, a network with sims, or exec:PATH");
   arguments.option("--seat", "SEAT", "The agent's seat: first (the default) or second",
-                   [&](const std::string& text) { settings.seat = parse_seat(text); });
+                   settings.seat, parse_seat);
   arguments.option("--time", "TIME", "Say `unknown` after this long (10m; none for no limit)",
-                   [&](const std::string& text) { seconds = parse_time_limit(text); });
+                   seconds, parse_time_limit);
   arguments.option("--save", "FILE", "Save the game with the worst result", save);
   arguments.option("--mistakes", "FILE",
                    "Write the positions where the agent went wrong, as a suite", mistakes_path);

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/config_files.h"
-#include "cli/json.h"
+#include "cli/views/views.h"
 #include "support/config/yaml_tree.h"
 #include "support/text/text.h"
 

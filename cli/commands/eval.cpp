@@ -1,7 +1,7 @@
 #include "agents/naming/player_factory.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/shared/match_request.h"
-#include "cli/views/match_view.h"
+#include "cli/views/views.h"
 #include "env/notation.h"
 #include "evaluation/truth/coverage.h"
 #include "evaluation/truth/reference_suite.h"
@@ -89,16 +89,15 @@ int run_eval(Invocation& call) {
                      "A model, checkpoint or run folder, or a built-in agent such as minimax:6");
   arguments.repeatable("--against", "AGENT", "An opponent (minimax at depths 2, 4, 6 and 8)",
                        names);
-  arguments.option(
-      "--games", "N", "Games against each opponent (200; with --sprt, at most 20000)",
-      [&](const std::string& text) { request.games = parse_int(text, 1, kMaxMatchGames); });
+  arguments.option("--games", "N", "Games against each opponent (200; with --sprt, at most 20000)",
+                   request.games, between(1, kMaxMatchGames));
   arguments.option("--openings", "KIND",
                    "random:N, balanced, start, or a file of positions (random:4)", openings);
   arguments.flag("--sprt", sequential,
                  "Stop as soon as it is clear whether the agent is the stronger");
   arguments.option("--sprt-bounds", "A,B",
                    "The two normalised Elo leads that the test decides between (0,30)",
-                   [&](const std::string& text) { request.sprt = parse_sprt_bounds(text); });
+                   request.sprt, parse_sprt_bounds);
   arguments.option("--suite", "FILE",
                    "Count blunders on these solved positions; `reference` is the game's own suite",
                    suite_path);

@@ -2,7 +2,7 @@
 
 #include "agents/naming/agent_spec.h"
 #include "cli/commands/commands.h"
-#include "cli/json.h"
+#include "cli/views/views.h"
 #include "support/text/text.h"
 #include "training/reporting/samples.h"
 

@@ -1,7 +1,7 @@
 #include "env/perft.h"
 
 #include "cli/commands/commands.h"
-#include "cli/json.h"
+#include "cli/views/views.h"
 
 namespace kalaha {
 

@@ -3,9 +3,7 @@
 #include "agents/naming/player_factory.h"
 #include "cli/commands/commands.h"
 #include "cli/failure.h"
-#include "cli/json.h"
-#include "cli/views/game_view.h"
-#include "cli/views/review_view.h"
+#include "cli/views/views.h"
 #include "env/board_picture.h"
 #include "env/notation.h"
 #include "support/text/text.h"
@@ -196,8 +194,7 @@ int run_play(Invocation& call) {
   Arguments& arguments = call.arguments;
   arguments.optional("AGENT", name,
                      "The opponent (pretrained, or minimax if none ships for the game)");
-  arguments.option("--seat", "SEAT", "Your seat: first or second",
-                   [&](const std::string& text) { seat = parse_seat_or_number(text); });
+  arguments.option("--seat", "SEAT", "Your seat: first or second", seat, parse_seat_or_number);
   arguments.option("--level", "N", "The opponent's strength, 1 to 10", level);
   arguments.option("--save", "FILE", "Save the game, finished or not", save);
   arguments.flag("--force", force, "Let --save replace a file");

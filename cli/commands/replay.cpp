@@ -1,9 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/shared/game_source.h"
-#include "cli/json.h"
-#include "cli/views/game_view.h"
-#include "cli/views/review_view.h"
-#include "cli/views/viewer_page.h"
+#include "cli/views/views.h"
 #include "env/board_picture.h"
 #include "env/notation.h"
 #include "support/text/numbers.h"
@@ -63,8 +60,7 @@ void write_viewer(Invocation& call, NamedGames games, double seconds, const std:
   if (call.json) {
     print_json({{"viewer", out}, {"games", reviews.size()}, {"finished", !call.was_stopped()}});
   } else {
-    print_line(fmt::format("Wrote {} ({} game{})", show(out), with_commas(std::ssize(reviews)),
-                           reviews.size() == 1 ? "" : "s"));
+    print_line(fmt::format("Wrote {} ({})", show(out), counted(std::ssize(reviews), "game")));
   }
 }
 

@@ -1,8 +1,7 @@
 #include "experiments/report.h"
 
 #include "cli/commands/commands.h"
-#include "cli/json.h"
-#include "cli/views/results_view.h"
+#include "cli/views/views.h"
 #include "experiments/gather.h"
 #include "experiments/results/results_table.h"
 #include "training/storage/run_folder.h"

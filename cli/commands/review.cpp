@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/shared/game_source.h"
-#include "cli/views/review_view.h"
+#include "cli/views/views.h"
 
 namespace kalaha {
 

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/shared/position_queries.h"
-#include "cli/json.h"
+#include "cli/views/views.h"
 #include "env/notation.h"
 #include "support/text/numbers.h"
 
@@ -57,10 +57,10 @@ int run_solve(Invocation& call) {
                  "Find the value and one best move, not the value of each move");
   arguments.option("--at-least", "MARGIN",
                    "Ask only whether the mover can reach this final margin; 1 is a win",
-                   [&](const std::string& text) { request.at_least = parse_margin(text); });
+                   request.at_least, parse_margin);
   arguments.option("--state", "DIR", "Keep the work here, so that the same command goes on", state);
-  arguments.option("--time", "TIME", "Stop after this long, with the bounds so far (none)",
-                   [&](const std::string& text) { seconds = parse_time_limit(text); });
+  arguments.option("--time", "TIME", "Stop after this long, with the bounds so far (none)", seconds,
+                   parse_time_limit);
   call.add_solver_options();
   arguments.parse();
   if (!state.empty() && source == "-")

@@ -1,5 +1,5 @@
 #include "cli/commands/commands.h"
-#include "cli/json.h"
+#include "cli/views/views.h"
 #include "evaluation/truth/suite_generator.h"
 
 namespace kalaha {
@@ -11,15 +11,13 @@ int run_suite(Invocation& call) {
   std::string out;
   bool force = false;
   Arguments& arguments = call.arguments;
-  arguments.option("--positions", "N", "How many positions to write",
-                   [&](const std::string& text) { count = parse_int(text, 1, 1'000'000); });
+  arguments.option("--positions", "N", "How many positions to write", count, between(1, 1'000'000));
   arguments.option("--out", "FILE", "Where to write them", out);
   arguments.option("--max-stones", "N",
                    "The most stones in play (7/8 of all, or what solves in about a second)",
-                   [&](const std::string& text) { most_stones = parse_int(text, 1, kMaxStones); });
-  arguments.option(
-      "--min-stones", "N", "The fewest stones in play (2/7 of the most)",
-      [&](const std::string& text) { fewest_stones = parse_int(text, 1, kMaxStones); });
+                   most_stones, between(1, kMaxStones));
+  arguments.option("--min-stones", "N", "The fewest stones in play (2/7 of the most)",
+                   fewest_stones, between(1, kMaxStones));
   arguments.flag("--force", force, "Replace the file if it exists");
   call.add_solver_options();
   arguments.parse();

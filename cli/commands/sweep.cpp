@@ -4,10 +4,10 @@
 
 #include "cli/commands/commands.h"
 #include "cli/dispatch.h"
-#include "cli/json.h"
-#include "cli/views/results_view.h"
+#include "cli/views/views.h"
 #include "experiments/results/results_table.h"
 #include "support/config/yaml_tree.h"
+#include "support/mapped.h"
 #include "support/system/machine.h"
 #include "support/text/numbers.h"
 #include "training/storage/run_folder.h"
@@ -54,9 +54,7 @@ CommandLine resume_line(const Path& run, int threads) {
 
 void announce(const SweepFolder& folder, const std::vector<Stage>& stages) {
   const SweepPlan& plan = folder.plan();
-  const auto counted = [](int64_t count, const char* what) {
-    return fmt::format("{} {}{}", with_commas(count), what, count == 1 ? "" : "s");
-  };
+
   note(fmt::format("Sweeping {} with {}, in {}", counted(std::ssize(plan.rows), "row"),
                    counted(plan.seeds, "seed"), show(folder.path())));
   for (const Stage& stage : stages) {
@@ -109,15 +107,13 @@ int run_sweep(Invocation& call) {
                         "Configs, or shipped ones such as `quick`; or one sweep as a YAML file");
   arguments.repeatable("--vary", "KEY=A,B", "Train with each of these values", varied);
   arguments.option("--seeds", "N", "Runs for each combination, counting up from its seed (3)",
-                   [&](const std::string& text) { seeds = parse_int(text, 1, kMostSweepRuns); });
+                   seeds, between(1, kMostSweepRuns));
   arguments.repeatable("--set", "KEY=VALUE", "Override a key in all runs", settings);
   arguments.option("--out", "DIR", "The sweep's folder; run again, it goes on where it stopped",
                    out);
   arguments.option("--jobs", "N",
-                   "Runs at once, which share --threads (auto: one a core, or one if timed)",
-                   [&](const std::string& text) {
-                     jobs = text == "auto" ? 0 : parse_int(text, 1, kMaxThreads);
-                   });
+                   "Runs at once, which share --threads (auto: one a core, or one if timed)", jobs,
+                   parse_threads);
   arguments.parse();
   // Only LibTorch knows of a GPU, and can judge every type of network.
   const MakeLearner make_learner = call.backends.make_learner;
@@ -136,10 +132,8 @@ int run_sweep(Invocation& call) {
     set.push_back(setting);
   }
   call.threads_option = threads;
-  std::vector<GivenSettings> vary;
-  vary.reserve(varied.size());
-  for (const std::string& text : varied) vary.push_back(parse_varied(text, "--vary"));
-  override_with(request, set, vary);
+  const auto parse = [](const std::string& text) { return parse_varied(text, "--vary"); };
+  override_with(request, set, mapped(varied, parse));
 
   SweepPlan plan = plan_sweep(request, [&](const std::string& name) { return texts.of(name); });
   if (request.out.empty()) throw InputError("--out DIR is required (see kalaha sweep --help)");

@@ -1,7 +1,7 @@
 #include "agents/naming/player_factory.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/shared/match_request.h"
-#include "cli/views/standings_view.h"
+#include "cli/views/views.h"
 #include "evaluation/config/tournament_plan.h"
 #include "support/config/yaml_tree.h"
 #include "support/text/numbers.h"
@@ -43,9 +43,8 @@ int run_tournament(Invocation& call) {
   Arguments& arguments = call.arguments;
   arguments.one_or_more("AGENT", agents,
                         "Two or more agents, of which the last is rated 0; or one FILE.yaml");
-  arguments.option("--games", "N", "Games for each pairing (200)", [&](const std::string& text) {
-    request.games = parse_int(text, 1, kMaxMatchGames);
-  });
+  arguments.option("--games", "N", "Games for each pairing (200)", request.games,
+                   between(1, kMaxMatchGames));
   arguments.option("--openings", "KIND",
                    "random:N, balanced, start, or a file of positions (random:4)", openings);
   arguments.flag("--gauntlet", gauntlet, "Play only the first agent against the rest");

@@ -7,7 +7,7 @@
 #include "cli/dispatch.h"
 #include "cli/failure.h"
 #include "cli/signals.h"
-#include "cli/views/training_view.h"
+#include "cli/views/views.h"
 #include "experiments/report.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
@@ -38,11 +38,10 @@ int train_and_report(Invocation& call, Trainer& trainer) {
   if (state.progress.finished) {
     note("This run has reached its limit. To extend it, raise stop.games or stop.time with --set.");
   } else {
-    note(fmt::format("{} {} on {}{} thread{} ({}), in {}",
-                     state.progress.rounds > 0 ? "Resuming" : "Training",
-                     to_string(state.config.game),
-                     ranks > 1 ? fmt::format("{} ranks of ", ranks) : "", trainer.threads(),
-                     trainer.threads() == 1 ? "" : "s", trainer.learner().device(), show(folder)));
+    note(fmt::format(
+        "{} {} on {}{} ({}), in {}", state.progress.rounds > 0 ? "Resuming" : "Training",
+        to_string(state.config.game), ranks > 1 ? fmt::format("{} ranks of ", ranks) : "",
+        counted(trainer.threads(), "thread"), trainer.learner().device(), show(folder)));
   }
   bool finished = false;
   try {

@@ -1,5 +1,5 @@
-#include "cli/views/analysis_view.h"
-
+// An agent's view of a position, as a table.
+#include "cli/views/views.h"
 #include "env/notation.h"
 #include "support/text/text.h"
 

@@ -1,16 +1,13 @@
-#include "cli/views/game_view.h"
-
+// A game for people to read: moves and results in words.
 #include <fmt/format.h>
 
+#include "cli/views/views.h"
 #include "env/move_path.h"
+#include "support/text/numbers.h"
 #include "support/text/text.h"
 
 namespace kalaha {
 namespace {
-
-std::string stones_text(int count) {
-  return fmt::format("{} stone{}", count, count == 1 ? "" : "s");
-}
 
 /// The pits that the further laps of a relay begin in.
 std::string laps_text(const Rules& rules, Position before, int pit) {
@@ -28,7 +25,7 @@ std::string laps_text(const Rules& rules, Position before, int pit) {
 std::string describe_move(const Rules& rules, Position before, int pit) {
   const Outcome outcome = play(rules, before, pit);
   std::string text = fmt::format("pit {}{}", pit + 1, laps_text(rules, before, pit));
-  if (outcome.captured > 0) text += ", captures " + stones_text(outcome.captured);
+  if (outcome.captured > 0) text += ", captures " + counted(outcome.captured, "stone");
   if (outcome.next == Next::kAgain) text += ", ends in the store: an extra turn";
   if (outcome.next == Next::kOver) {
     text += rules.switches().leftovers == Leftovers::kOwner
@@ -48,7 +45,7 @@ std::string describe_result(const Rules& rules, const GameRecord& record) {
   if (!end.is_over()) return fmt::format("Unfinished: {}.", score);
   if (lead == 0) return fmt::format("Game over: {}. A draw.", score);
   return fmt::format("Game over: {}. A win for {}, by {}.", score, record.players[lead > 0 ? 0 : 1],
-                     stones_text(std::abs(lead)));
+                     counted(std::abs(lead), "stone"));
 }
 
 }  // namespace kalaha

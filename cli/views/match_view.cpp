@@ -1,5 +1,5 @@
-#include "cli/views/match_view.h"
-
+// The results of matches, as `eval`, `tournament` and `train` show them.
+#include "cli/views/views.h"
 #include "support/text/numbers.h"
 
 namespace kalaha {

@@ -1,6 +1,5 @@
-#include "cli/views/results_view.h"
-
-#include "cli/console.h"
+// The results table, as `sweep` and `report` print it.
+#include "cli/views/views.h"
 #include "experiments/results/results_table.h"
 
 namespace kalaha {

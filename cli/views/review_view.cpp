@@ -1,6 +1,5 @@
-#include "cli/views/review_view.h"
-
-#include "cli/json.h"
+// The review of games, as `review` and `play` show it.
+#include "cli/views/views.h"
 #include "env/notation.h"
 #include "support/text/numbers.h"
 
@@ -68,7 +67,7 @@ void add_review_options(Invocation& call, double& seconds) {
   call.arguments.option(
       "--time", "TIME",
       "Time for solving, in all; earlier moves are then estimated (20s; none for no limit)",
-      [&](const std::string& text) { seconds = parse_time_limit(text); });
+      seconds, parse_time_limit);
   call.add_solver_options();
 }
 

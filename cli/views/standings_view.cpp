@@ -1,6 +1,7 @@
-#include "cli/views/standings_view.h"
-
+// A tournament's standings and cross table.
+#include "cli/views/views.h"
 #include "evaluation/matches/ratings.h"
+#include "support/mapped.h"
 #include "support/text/numbers.h"
 
 namespace kalaha {
@@ -120,27 +121,22 @@ void print_standings(const std::vector<Player>& players, const std::vector<Match
   if (indirect) {
     print_line(
         "\nAn open rating reaches the anchor only through a match that one side won in full.\nTo "
-        "close it, "
-        "name an agent of middling strength last.");
+        "close it, name an agent of middling strength last.");
   }
   print_cross_table(players, standings, matches);
 }
 
 Json ratings_json(const std::vector<Player>& players, const std::vector<Match>& matches) {
   const auto names_of = [&](const std::vector<int>& numbers) {
-    Json names = Json::array();
-    for (const int number : numbers) names.push_back(players[number].name);
-    return names;
+    return mapped(numbers, [&](int number) { return players[number].name; });
   };
   Json list = Json::array();
   for (const Standing& standing : standings_of(int(players.size()), matches)) {
     Json object = {{"agent", players[standing.player].name}};
     add_rating(standing.rating.value_or(Rating()), object);
     if (!standing.rating) object["elo"] = nullptr;
-    for (const int seat : {0, 1}) {
-      const std::optional<double> score = score_of(standing.by_seat[seat]);
-      object[seat == 0 ? "score_as_first" : "score_as_second"] = score ? Json(*score) : Json();
-    }
+    object["score_as_first"] = or_null(score_of(standing.by_seat[0]));
+    object["score_as_second"] = or_null(score_of(standing.by_seat[1]));
     object["games"] = standing.total().games();
     object["forfeits"] = standing.forfeits;
     object["swept"] = names_of(standing.swept);

@@ -1,6 +1,5 @@
-#include "cli/views/training_view.h"
-
-#include "cli/views/match_view.h"
+// A training run as the terminal shows it: its progress, and its results.
+#include "cli/views/views.h"
 #include "support/system/machine.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"

@@ -1,21 +1,16 @@
-#include "cli/views/tree_view.h"
-
+// A search's tree as a file: JSON for programs, or Graphviz for the eye.
 #include <fmt/ranges.h>
 
-#include "cli/json.h"
+#include "cli/views/views.h"
 #include "env/notation.h"
 #include "support/stop.h"
+#include "support/text/numbers.h"
 #include "support/text/text.h"
 
 namespace kalaha {
 namespace {
 
 constexpr int kTreeFormat = 1;
-
-std::vector<int> from_one(std::vector<int> pits) {
-  for (int& pit : pits) ++pit;
-  return pits;
-}
 
 Json entry_json(const Rules& rules, size_t id, const TreeEntry& entry) {
   const std::vector<int> pits = from_one(entry.pits);
@@ -50,9 +45,8 @@ std::string side_text(const Rules& rules, Side side) {
 
 std::string dot_node(const Rules& rules, size_t id, const TreeEntry& entry) {
   const Position board = entry.seat == 0 ? entry.position : entry.position.flipped();
-  std::string label =
-      fmt::format("{}\\n{}\\n{} visit{}", side_text(rules, board.own),
-                  side_text(rules, board.opponent), entry.visits, entry.visits == 1 ? "" : "s");
+  std::string label = fmt::format("{}\\n{}\\n{}", side_text(rules, board.own),
+                                  side_text(rules, board.opponent), counted(entry.visits, "visit"));
   if (entry.value)
     label += fmt::format(", {} {:+.2f}", entry.is_exact ? "exact" : "q", *entry.value);
   if (entry.predicted) label += fmt::format("\\nv {:+.2f}", *entry.predicted);
@@ -89,8 +83,7 @@ void write_tree_dot(const TreeView& tree, const Path& path) {
       "digraph search {{\n  rankdir=LR; labelloc=t; fontname=\"sans-serif\";\n"
       "  label=\"{} ({})\\n"
       "A box has the pits and [store] of the root's player, then the other's. It is green where "
-      "the "
-      "root's player moves.\\n"
+      "the root's player moves.\\n"
       "q is the search's value and v the network's, as {} for the root's player. An arrow has the "
       "pit and its prior; bold is the expected line.\";\n"
       "  node [shape=box, style=\"filled,rounded\", fontname=\"sans-serif\", fontsize=10];\n"

@@ -1,9 +1,6 @@
-#include "cli/views/viewer_page.h"
-
-#include "cli/json.h"
+// The viewer of saved games: the page in web/viewer/ with the games and their reviews written in.
 #include "cli/viewer_files.h"
-#include "cli/views/game_view.h"
-#include "cli/views/review_view.h"
+#include "cli/views/views.h"
 #include "env/notation.h"
 #include "models/export/export.h"
 #include "support/formats/web_page.h"
@@ -25,7 +22,7 @@ static Json viewed_game(const Rules& rules, const GameRecord& record, const Revi
           {"result", result_text(rules, record, first)},
           {"ending", describe_result(rules, record)},
           {"verdict", verdict_on(record, review)},
-          {"turn", turn.ply ? Json(*turn.ply) : Json()},
+          {"turn", or_null(turn.ply)},
           {"moves", moves}};
 }
 

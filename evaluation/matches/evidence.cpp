@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/text/numbers.h"
+
 namespace kalaha {
 namespace {
 
@@ -62,8 +64,8 @@ std::vector<std::string> describe_forfeits(const Match& match,
   for (int side = 0; side < 2; ++side) {
     for (const auto& [kind, fault] : match.conduct[side].faults) {
       const bool varies = fault.games > 1 && kind != fault.first;
-      lines.push_back(fmt::format("{} forfeited {} game{} against {}: {}it {}", names[side],
-                                  fault.games, fault.games == 1 ? "" : "s", names[1 - side],
+      lines.push_back(fmt::format("{} forfeited {} against {}: {}it {}", names[side],
+                                  counted(fault.games, "game"), names[1 - side],
                                   varies ? "in the first, " : "", fault.first));
     }
   }

@@ -232,17 +232,13 @@ std::vector<Match> play_matches(const Rules& rules, const std::vector<Player>& p
   Schedule schedule(players, pairings, openings.size(), settings, pool.size());
   schedule.report_progress();
   const auto play_on = [&](int /*task*/, int /*worker*/) {
-    try {
-      while (std::optional<Batch> batch = schedule.take()) {
-        const Stopwatch clock;
-        const Pairing pairing = pairings[batch->match];
-        play_batch(rules, players[pairing.agent], players[pairing.opponent], openings,
-                   settings.seed, *batch);
-        schedule.hand_in(std::move(*batch), clock.seconds());
-      }
-    } catch (...) {
-      schedule.hand_out_no_more();
-      throw;
+    const Finally end_the_others([&] { schedule.hand_out_no_more(); });
+    while (std::optional<Batch> batch = schedule.take()) {
+      const Stopwatch clock;
+      const Pairing pairing = pairings[batch->match];
+      play_batch(rules, players[pairing.agent], players[pairing.opponent], openings, settings.seed,
+                 *batch);
+      schedule.hand_in(std::move(*batch), clock.seconds());
     }
   };
   return keeping([&] { pool.run(pool.size(), play_on); }, [&] { return schedule.conclude(); });

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "agents/baselines/baselines.h"
+#include "support/mapped.h"
 #include "support/stop.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
@@ -67,10 +68,7 @@ std::vector<GameRecord> balanced_openings(const Game& game, int count, Random ra
                    [&](size_t a, size_t b) { return imbalance[a] < imbalance[b]; });
   order.resize((order.size() + kCandidatesPerBalanced - 1) / kCandidatesPerBalanced);
   std::sort(order.begin(), order.end());
-  std::vector<GameRecord> openings;
-  openings.reserve(order.size());
-  for (const size_t index : order) openings.push_back(candidates[index]);
-  return openings;
+  return mapped(order, [&](size_t index) { return candidates[index]; });
 }
 
 }  // namespace

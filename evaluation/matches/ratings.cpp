@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "support/mapped.h"
+
 namespace kalaha {
 namespace {
 
@@ -41,6 +43,10 @@ struct Evidence {
 
   double expected(const Vector& strengths) const {
     return 1 / (1 + std::exp(strengths[pairing.opponent] - strengths[pairing.agent]));
+  }
+  double information(const Vector& strengths) const {
+    const double chance = expected(strengths);
+    return pairs * chance * (1 - chance);
   }
 };
 
@@ -100,10 +106,8 @@ Matrix inverse_information(const std::vector<Evidence>& evidence, const Vector& 
   const Eigen::Index free = strengths.size() - 1;
   // The trifle keeps players who are not linked to the last from drifting.
   Matrix information = 1e-10 * Matrix::Identity(free + 1, free + 1);
-  for (const Evidence& match : evidence) {
-    const double expected = match.expected(strengths);
-    add_link(information, match.pairing, match.pairs * expected * (1 - expected));
-  }
+  for (const Evidence& match : evidence)
+    add_link(information, match.pairing, match.information(strengths));
   Matrix inverse = Matrix::Zero(free + 1, free + 1);
   const Eigen::LDLT<Matrix> factors(information.topLeftCorner(free, free));
   // Column by column, since Eigen's kernels for whole matrices take long to compile.
@@ -186,11 +190,8 @@ std::vector<JointRating> rate_players(int players, const std::vector<Match>& mat
   const Vector strengths = fit(players, evidence);
   const Matrix inverse = inverse_information(evidence, strengths);
   const Matrix spread = gradient_variance(players, matches);
-  std::vector<double> information;
-  information.reserve(evidence.size());
-  for (const Evidence& match : evidence)
-    information.push_back(match.pairs * match.expected(strengths) *
-                          (1 - match.expected(strengths)));
+  const auto information =
+      mapped(evidence, [&](const Evidence& match) { return match.information(strengths); });
 
   const int anchor = players - 1;
   std::vector<JointRating> ratings(players);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/mapped.h"
+
 namespace kalaha {
 
 Reach reach_of(std::vector<int> stones_in_play) {
@@ -12,9 +14,7 @@ Reach reach_of(std::vector<int> stones_in_play) {
 }
 
 Reach reach_of(const Suite& suite) {
-  std::vector<int> stones;
-  for (const SolvedPosition& solved : suite) stones.push_back(solved.position.stones_in_play());
-  return reach_of(std::move(stones));
+  return reach_of(mapped(suite, [](const auto& row) { return row.position.stones_in_play(); }));
 }
 
 Basis basis_for(const Game& game, const Reach& reach) {

@@ -1,6 +1,7 @@
 #include "evaluation/truth/cross_examiner.h"
 
 #include "env/notation.h"
+#include "support/mapped.h"
 
 namespace kalaha {
 
@@ -46,8 +47,7 @@ void CrossExaminer::ask_again_along(const GameRecord& line, int seat) {
 }
 
 void CrossExaminer::ask_again(std::span<const Heard> answers) {
-  std::vector<Turn> turns;
-  for (const Heard& answer : answers) turns.push_back({answer.position});
+  auto turns = mapped(answers, [](const Heard& answer) { return Turn{answer.position}; });
   ask(*witness_, turns);
   questions_ += std::ssize(turns);
   for (size_t i = 0; i < turns.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "agents/baselines/baselines.h"
+#include "support/mapped.h"
 #include "support/stop.h"
 
 namespace kalaha {
@@ -168,11 +169,7 @@ std::vector<Review> review_games(std::span<const GameRecord> records, GrowingSol
       [&] {
         if (!within(deadline, solve_backward)) within(Deadline(kEstimateSeconds), deepen_estimates);
       },
-      [&] {
-        std::vector<Review> reviews(games.size());
-        std::ranges::transform(games, reviews.begin(), &Reviewer::moves);
-        return reviews;
-      });
+      [&] { return mapped(games, &Reviewer::moves); });
 }
 
 TurningPoint turning_point(const Review& moves) {

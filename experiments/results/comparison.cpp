@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "support/mapped.h"
 #include "support/text/text.h"
 
 namespace kalaha {
@@ -20,8 +21,7 @@ std::string telling_settings(const RunGroup& group, const std::vector<RunGroup>&
     order.emplace_back(-double(values.size()) - (is_recipe ? 0.5 : 0), key);
   }
   std::ranges::sort(order);
-  std::vector<const RunGroup*> alike(all.size());
-  std::ranges::transform(all, alike.begin(), [](const RunGroup& other) { return &other; });
+  auto alike = mapped(all, [](const RunGroup& other) { return &other; });
   SettingList chosen;
   for (const auto& entry : order) {
     const size_t key = entry.second;
@@ -35,10 +35,7 @@ std::string telling_settings(const RunGroup& group, const std::vector<RunGroup>&
 
 std::string folders_of(const RunGroup& group, const std::vector<ReportedRun>& runs) {
   if (group.runs.size() > 3) return printable(runs[group.runs[0]].name) + " and others";
-  std::vector<std::string> names;
-  names.reserve(group.runs.size());
-  for (const size_t run : group.runs) names.push_back(printable(runs[run].name));
-  return join(names, ", ");
+  return join(mapped(group.runs, [&](size_t run) { return printable(runs[run].name); }), ", ");
 }
 
 /// For each run, the settings in which any of them differ.
@@ -87,10 +84,7 @@ bool is_incidental(const std::string& key) {
 }
 
 std::string describe(const SettingList& settings) {
-  std::vector<std::string> parts;
-  parts.reserve(settings.size());
-  for (const auto& [key, value] : settings) parts.push_back(fmt::format("{}={}", key, value));
-  return join(parts, ", ");
+  return join(mapped(settings, [](const auto& one) { return one.first + "=" + one.second; }), ", ");
 }
 
 }  // namespace kalaha

@@ -43,8 +43,8 @@ struct Judgement {
   uint32_t weights = 0;      ///< The model's checksum; 0 if it is not known.
   std::string failure = {};  ///< Why the run did not reach its limit.
   bool diverged = false;     ///< Then another attempt would end the same.
-  std::string attempt =
-      {};  ///< Tells the call of `sweep` that failed from later ones, which try again.
+  /// Tells the call of `sweep` that failed from later ones, which try again.
+  std::string attempt = {};
 
   bool has_figure_for(Basis basis) const {
     return basis == Basis::kSuite ? figures.has_value() : match.has_value();

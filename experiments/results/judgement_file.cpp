@@ -1,8 +1,7 @@
 #include "experiments/results/judgement_file.h"
 
-#include <nlohmann/json.hpp>
-
 #include "evaluation/truth/reference_suite.h"
+#include "support/formats/json_file.h"
 #include "support/text/text.h"
 
 namespace kalaha {
@@ -25,8 +24,7 @@ static Reach reach_in_version_1(const Path& run, const Game& game, SuiteMark sui
 }
 
 void write_judgement(const Path& run, const Judgement& judgement) {
-  nlohmann::ordered_json json = {{"format_version", kJudgementFormat},
-                                 {"games", judgement.games},
+  nlohmann::ordered_json json = {{"games", judgement.games},
                                  {"weights_checksum", judgement.weights},
                                  {"suite_positions", judgement.suite.positions},
                                  {"suite_checksum", judgement.suite.checksum},
@@ -37,38 +35,32 @@ void write_judgement(const Path& run, const Judgement& judgement) {
   for (size_t i = 0; judgement.figures && i < kMeasures.size(); ++i)
     json[kMeasures[i]] = (*judgement.figures)[i];
   if (judgement.match) json["match"] = nlohmann::json(*judgement.match);
-  write_atomically(run / kJudgementFileName, {json.dump(2), "\n"});
+  write_json_file(run / kJudgementFileName, kJudgementFormat, json);
 }
 
 std::optional<Judgement> read_judgement(const Path& run, const Game& game) {
-  const Path file = run / kJudgementFileName;
-  if (!path_exists(file)) return std::nullopt;
-  try {
-    const auto json = nlohmann::json::parse(read_file(file, 1 << 20));
-    if (json.at("format_version") > kJudgementFormat)
-      throw InputError("{} has a later format, and needs a newer kalaha", show(file));
-    Judgement judgement = {.games = json.at("games"),
-                           .suite = {json.at("suite_positions"), json.at("suite_checksum")},
-                           .weights = json.value("weights_checksum", 0U),
-                           .failure = printable(json.at("failure").get<std::string>()),
-                           .attempt = json.at("attempt")};
-    // Files without the field tell it by the message that was given then.
-    judgement.diverged =
-        json.value("diverged", judgement.failure.starts_with("the loss became NaN or infinite"));
-    judgement.suite.reach = json.contains("suite_stones")
-                                ? json.at("suite_stones").get<Reach>()
-                                : reach_in_version_1(run, game, judgement.suite);
-    if (json.contains("match")) {
-      MatchScore& match = judgement.match.emplace(json.at("match").get<MatchScore>());
-      match.opponent = printable(match.opponent);
-    }
-    if (!json.contains(kMeasures[0])) return judgement;
-    auto& figures = judgement.figures.emplace();
-    for (size_t i = 0; i < kMeasures.size(); ++i) figures[i] = json.at(kMeasures[i]);
-    return judgement;
-  } catch (const nlohmann::json::exception&) {
-    return std::nullopt;
-  }
+  return read_json_file(
+      run / kJudgementFileName, kJudgementFormat, [&](const nlohmann::json& json) {
+        Judgement judgement = {.games = json.at("games"),
+                               .suite = {json.at("suite_positions"), json.at("suite_checksum")},
+                               .weights = json.value("weights_checksum", 0U),
+                               .failure = printable(json.at("failure").get<std::string>()),
+                               .attempt = json.at("attempt")};
+        // Files without the field tell it by the message that was given then.
+        judgement.diverged = json.value(
+            "diverged", judgement.failure.starts_with("the loss became NaN or infinite"));
+        judgement.suite.reach = json.contains("suite_stones")
+                                    ? json.at("suite_stones").get<Reach>()
+                                    : reach_in_version_1(run, game, judgement.suite);
+        if (json.contains("match")) {
+          MatchScore& match = judgement.match.emplace(json.at("match").get<MatchScore>());
+          match.opponent = printable(match.opponent);
+        }
+        if (!json.contains(kMeasures[0])) return judgement;
+        auto& figures = judgement.figures.emplace();
+        for (size_t i = 0; i < kMeasures.size(); ++i) figures[i] = json.at(kMeasures[i]);
+        return judgement;
+      });
 }
 
 }  // namespace kalaha

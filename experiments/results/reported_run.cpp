@@ -43,7 +43,7 @@ ReportedRun assess_run(std::string name, const Path& folder, Config config,
   run.suite = mark_of_kept_suite(folder);
   if (run.suite.positions == 0) run.suite.reach = latest_reach(run.metrics);
   run.provenance = read_provenance(folder);
-  run.parameters = count_parameters(folder, run.config);
+
   const std::optional<RunStatus> status = read_status(folder);
   const Metrics last = run.metrics.empty() ? Metrics() : run.metrics.back();
   const std::optional<Judgement> kept = read_judgement(folder, run.config.game);
@@ -90,7 +90,9 @@ ReportedRun read_run(const Path& folder, const Notify& warn, const Config* plann
   Config config = config_of_run(folder, yaml, saved ? &saved->config : planned, warn);
   std::string name = folder.lexically_normal().string();
   if (name.size() > 1 && name.ends_with('/')) name.pop_back();
-  return assess_run(name, folder, std::move(config), parse_metrics(decode_text(text), show(file)));
+  ReportedRun run = assess_run(name, folder, config, parse_metrics(decode_text(text), show(file)));
+  run.parameters = count_parameters(folder, config);
+  return run;
 }
 
 void thin_metrics(std::vector<Metrics>& metrics, size_t runs) {

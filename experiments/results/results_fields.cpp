@@ -1,16 +1,16 @@
 // The results with every figure, for programs.
 #include <nlohmann/json.hpp>
 
+#include "evaluation/result_json.h"
 #include "experiments/results/results_table.h"
 #include "support/formats/cells.h"
+#include "support/mapped.h"
 #include "support/text/text.h"
 
 namespace kalaha {
 namespace {
 
-nlohmann::ordered_json row_json(const ResultRow& row, Basis basis) {
-  using Json = nlohmann::ordered_json;
-  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
+Json row_json(const ResultRow& row, Basis basis) {
   const auto text_or_null = [](const std::string& text) {
     return text.empty() ? Json() : Json(text);
   };
@@ -55,7 +55,7 @@ nlohmann::ordered_json row_json(const ResultRow& row, Basis basis) {
   return json;
 }
 
-std::string csv_field(const nlohmann::ordered_json& value) {
+std::string csv_field(const Json& value) {
   if (value.is_null()) return "";
   if (value.is_number()) return fmt::format("{:.10g}", value.get<double>());
   if (value.is_string()) return csv_cell(value.get<std::string>());
@@ -67,10 +67,8 @@ std::string csv_field(const nlohmann::ordered_json& value) {
 
 }  // namespace
 
-nlohmann::ordered_json json_of(const Results& results) {
-  auto rows = nlohmann::ordered_json::array();
-  for (const ResultRow& row : results.rows) rows.push_back(row_json(row, results.basis));
-  return rows;
+Json json_of(const Results& results) {
+  return mapped(results.rows, [&](const ResultRow& row) { return row_json(row, results.basis); });
 }
 
 std::string csv_of(const Results& results) {
@@ -80,9 +78,8 @@ std::string csv_of(const Results& results) {
     std::vector<std::string> cells;
     headings.clear();
     for (const auto& field : row.items()) {
-      const nlohmann::ordered_json columns =
-          field.value().is_object() ? field.value()
-                                    : nlohmann::ordered_json{{field.key(), field.value()}};
+      const Json columns =
+          field.value().is_object() ? field.value() : Json{{field.key(), field.value()}};
       for (const auto& column : columns.items()) {
         headings.push_back(column.key());
         cells.push_back(csv_field(column.value()));

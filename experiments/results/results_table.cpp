@@ -1,6 +1,7 @@
 #include "experiments/results/results_table.h"
 
 #include "support/formats/cells.h"
+#include "support/mapped.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
 
@@ -166,25 +167,14 @@ std::vector<std::string> notes_on(const Results& results) {
   return notes;
 }
 
-std::string joined_cells(std::vector<std::string> cells, std::string (*escape)(std::string_view),
-                         std::string_view separator) {
-  for (std::string& cell : cells) cell = escape(cell);
-  return join(cells, separator);
-}
-
 }  // namespace
 
 ResultsTable table_of(const Results& results) {
   const std::vector<Column> columns = columns_of(results);
-  ResultsTable table = {{}, "", notes_on(results), {}};
-  table.cells.emplace_back();
-  for (const Column& column : columns) {
-    table.cells[0].push_back(column.heading);
-    table.alignment += column.side;
-  }
+  ResultsTable table = {{mapped(columns, &Column::heading)}, "", notes_on(results), {}};
+  for (const Column& column : columns) table.alignment += column.side;
   for (const ResultRow& row : results.rows) {
-    table.cells.emplace_back();
-    for (const Column& column : columns) table.cells.back().push_back(column.cell(row));
+    table.cells.push_back(mapped(columns, [&](const Column& column) { return column.cell(row); }));
     for (const std::string& warning : row.warnings)
       table.warnings.push_back(fmt::format("{}, {}.", row.group.name, warning));
   }
@@ -199,12 +189,12 @@ ResultsTable table_of(const Results& results) {
 std::string markdown_of(const ResultsTable& table) {
   std::string text;
   for (const std::vector<std::string>& row : table.cells) {
-    text += fmt::format("| {} |\n", joined_cells(row, markdown_cell, " | "));
+    text += fmt::format("| {} |\n", join(mapped(row, markdown_cell), " | "));
     if (&row != table.cells.data()) continue;
     for (const char side : table.alignment) text += side == 'l' ? "|---" : "|--:";
     text += "|\n";
   }
-  text += fmt::format("\n{}\n", joined_cells(table.notes, markdown_cell, "\n"));
+  text += fmt::format("\n{}\n", join(mapped(table.notes, markdown_cell), "\n"));
   for (const std::string& warning : table.warnings)
     text += fmt::format("\nWarning: {}\n", markdown_cell(warning));
   return text;
@@ -213,7 +203,7 @@ std::string markdown_of(const ResultsTable& table) {
 std::string latex_of(const ResultsTable& table) {
   std::string rows;
   for (const std::vector<std::string>& row : table.cells) {
-    rows += fmt::format("{} \\\\\n", joined_cells(row, latex_cell, " & "));
+    rows += fmt::format("{} \\\\\n", join(mapped(row, latex_cell), " & "));
     if (&row == table.cells.data()) rows += "\\hline\n";
   }
   // \@nodocument is \relax once a document has begun.
@@ -231,7 +221,7 @@ std::string latex_of(const ResultsTable& table) {
 \end{{table}}
 \kalahaend
 )",
-      table.alignment, rows, joined_cells(table.notes, latex_cell, "\n"));
+      table.alignment, rows, join(mapped(table.notes, latex_cell), "\n"));
 }
 
 }  // namespace kalaha

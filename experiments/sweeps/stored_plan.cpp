@@ -1,7 +1,7 @@
 #include "experiments/sweeps/stored_plan.h"
 
-#include <nlohmann/json.hpp>
-
+#include "support/formats/json_file.h"
+#include "support/mapped.h"
 #include "support/system/line_reader.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
@@ -10,24 +10,17 @@ namespace kalaha {
 
 constexpr int kSweepFormat = 2;
 
-std::string stored_form(const SweepPlan& plan) {
-  nlohmann::ordered_json rows = nlohmann::ordered_json::array();
-  for (const SweepRow& row : plan.rows) {
-    rows.push_back({{"name", row.name},
-                    {"folder", row.folder},
-                    {"config", row.config_name},
-                    {"settings", row.settings},
-                    {"yaml", to_yaml(row.config)},
-                    {"contents", row.contents.value_or(Contents())}});
-  }
-  const nlohmann::ordered_json json = {
-      {"format_version", kSweepFormat}, {"seeds", plan.seeds}, {"rows", rows}};
-  return json.dump(1) + "\n";
-}
-
-SweepPlan read_plan(const Path& folder) {
-  const std::string text = read_file(folder / kSweepFileName, kMaxTextBytes);
-  return in_context(show(folder / kSweepFileName), [&] { return parse_stored_plan(text); });
+void write_plan(const Path& folder, const SweepPlan& plan) {
+  const auto stored = [](const SweepRow& row) -> nlohmann::ordered_json {
+    return {{"name", row.name},
+            {"folder", row.folder},
+            {"config", row.config_name},
+            {"settings", row.settings},
+            {"yaml", to_yaml(row.config)},
+            {"contents", row.contents.value_or(Contents())}};
+  };
+  write_json_file(folder / kSweepFileName, kSweepFormat,
+                  {{"seeds", plan.seeds}, {"rows", mapped(plan.rows, stored)}});
 }
 
 Path run_path(const Path& sweep, const SweepRow& row, int run) {
@@ -48,11 +41,8 @@ Config run_config(const SweepRow& row, int run) {
 
 bool holds_sweep(const Path& folder) { return path_exists(folder / kSweepFileName); }
 
-SweepPlan parse_stored_plan(std::string_view text) {
-  try {
-    const auto json = nlohmann::json::parse(text);
-    if (json.at("format_version") > kSweepFormat)
-      throw InputError("it has a later format, and needs a newer kalaha");
+SweepPlan read_plan(const Path& folder) {
+  const auto read = [](const nlohmann::json& json) {
     SweepPlan plan = {{}, parse_int(json.at("seeds").dump(), 1, kMostSweepRuns)};
     for (const auto& stored : json.at("rows")) {
       const auto text_of = [&](const char* name) { return stored.at(name).get<std::string>(); };
@@ -68,9 +58,9 @@ SweepPlan parse_stored_plan(std::string_view text) {
     if (plan.rows.empty() || plan.runs() > kMostSweepRuns)
       throw InputError("it is damaged, since it has {} runs", plan.runs());
     return plan;
-  } catch (const nlohmann::json::exception&) {
-    throw InputError("it is damaged");
-  }
+  };
+  if (const auto plan = read_json_file(folder / kSweepFileName, kSweepFormat, read)) return *plan;
+  throw InputError("{}: it is damaged", show(folder / kSweepFileName));
 }
 
 }  // namespace kalaha

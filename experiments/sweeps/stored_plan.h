@@ -8,9 +8,8 @@ namespace kalaha {
 constexpr std::string_view kSweepFileName = "sweep.json";
 
 bool holds_sweep(const Path& folder);
-std::string stored_form(const SweepPlan& plan);
-// Both throw InputError if it is damaged, or if a later release wrote it.
-SweepPlan parse_stored_plan(std::string_view text);
+void write_plan(const Path& folder, const SweepPlan& plan);
+/// Throws InputError if it is damaged, or if a later release wrote it.
 SweepPlan read_plan(const Path& folder);
 
 /// Of a row's run, from 0.

@@ -5,6 +5,7 @@
 #include "experiments/gather.h"
 #include "experiments/report.h"
 #include "experiments/results/judgement_file.h"
+#include "support/stop.h"
 #include "support/text/text.h"
 #include "training/storage/run_folder.h"
 
@@ -123,7 +124,7 @@ SweepFolder::SweepFolder(const Path& path, SweepPlan plan, Notify note)
     }
     choose_folders(path_, plan_);
     remove_partial_files(path_);
-    write_atomically(path_ / kSweepFileName, {stored_form(plan_)});
+    write_plan(path_, plan_);
   });
 }
 
@@ -133,14 +134,9 @@ void SweepFolder::while_locked(const std::function<void()>& work) const {
       [&] {
         note_(fmt::format("Waiting for another process, which is writing in {}.", show(path_)));
       });
+  const Finally release([&] { locks_.release("files"); });
   look_afresh(path_);
-  try {
-    work();
-  } catch (const std::exception&) {
-    locks_.release("files");
-    throw;
-  }
-  locks_.release("files");
+  work();
 }
 
 void SweepFolder::record(const Path& run, const Judgement& judgement) {

@@ -166,10 +166,10 @@ void check_keys_have_effect(const SweepPlan& plan) {
     for (size_t i = 0; i < all.size(); ++i) {
       const std::string& key = all[i].first;
       if (all[i] == twins[i]) continue;
-      mistakes.attempt(row.name, [&] {
-        throw InputError("{} has no effect here, so this would train {} again: it counts only {}",
-                         key, quote(twin.name), when_read(key)->second);
-      });
+      mistakes.add(
+          row.name,
+          fmt::format("{} has no effect here, so this would train {} again: it counts only {}", key,
+                      quote(twin.name), when_read(key)->second));
     }
   }
   mistakes.finish();
@@ -208,7 +208,7 @@ void settle_on_this_machine(SweepPlan& plan, MakeLearner make_learner) {
     }
     config.threads = std::max(config.threads, 1);
     mistakes.attempt(row.name, [&] {
-      row.footprint = footprint_of(config, *make_learner(config, alone()));
+      row.footprint = footprint_of(*make_learner(config, alone()));
       check_memory(config, row.footprint, memory);
     });
   }

@@ -4,6 +4,7 @@
 
 #include "models/network.h"
 #include "models/weights.h"
+#include "support/mapped.h"
 
 namespace kalaha {
 namespace {
@@ -11,10 +12,9 @@ namespace {
 class FloatNetwork : public Network {
  public:
   explicit FloatNetwork(const Model& model) : Network(model), encoder_(model.game, model.shape) {
-    std::vector<Matrix> parts;
-    for (const Parameter& part : gated_layout(model.game, model.shape))
-      parts.emplace_back(Matrix::Map(&model.weights[part.offset], part.rows(), part.columns()));
-    weights_ = by_name(parts);
+    weights_ = by_name(mapped(gated_layout(model.game, model.shape), [&](const Parameter& part) {
+      return Matrix(Matrix::Map(&model.weights[part.offset], part.rows(), part.columns()));
+    }));
   }
 
   /// One position at a time, so that no sum depends on the batch.

@@ -1,5 +1,5 @@
-// A comma parts the items of a list, but also the settings within one: `[minimax:3,name=x,
-// greedy]`. One rule tells them apart, from the text alone: what starts with `KEY=` is a setting.
+// A comma parts the items of a list, and also the settings within one item, as in
+// `[minimax:3,name=x, greedy]`. The text alone tells them apart: a setting starts with `KEY=`.
 #pragma once
 
 #include <string_view>

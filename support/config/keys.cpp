@@ -1,37 +1,28 @@
 #include "support/config/keys.h"
 
 #include <algorithm>
+#include <map>
 
 #include "support/text/numbers.h"
 #include "support/text/text.h"
 
 namespace kalaha {
-namespace {
-
 using Items = Field::Items;
-
-std::string integer_range(int64_t low, int64_t high) {
-  return fmt::format("integer, {} to {}", with_commas(low), with_commas(high));
-}
-
-}  // namespace
 
 std::vector<Key> keys_of_all(const std::vector<Alternative>& alternatives,
                              const std::string& choice, const std::string& chosen) {
   std::vector<Key> all;
+  std::map<std::string, Items> readers;
   for (const auto& [name, keys] : alternatives) {
     for (const Key& key : keys) {
-      const std::string words =
-          key.read.words.empty() ? name : fmt::format("{} ({})", name, key.read.words);
-      const auto holds = [&chosen, reader = name, also = key.read.holds] {
-        return chosen == reader && also();
-      };
-      if (const auto known = std::ranges::find(all, key.name, &Key::name); known != all.end()) {
-        known->read = {replace_all(known->read.words, " or ", ", ") + " or " + words,
-                       [holds, other = known->read.holds] { return holds() || other(); }};
-      } else {
-        all.emplace_back(key).read = {fmt::format("with {} {}", choice, words), holds};
-      }
+      Items& named = readers[key.name];
+      if (named.empty()) all.emplace_back(key).read.holds = [] { return false; };
+      named.push_back(key.read.words.empty() ? name : fmt::format("{} ({})", name, key.read.words));
+      Condition& read = std::ranges::find(all, key.name, &Key::name)->read;
+      read = {fmt::format("with {} {}", choice, one_of(named)),
+              [&chosen, reader = name, also = key.read.holds, others = read.holds] {
+                return (chosen == reader && also()) || others();
+              }};
     }
   }
   return all;
@@ -41,20 +32,6 @@ Field scalar_field(std::string expects, std::function<void(std::string_view)> se
                    std::function<std::string()> get) {
   return {std::move(expects), [set = std::move(set)](const Items& items) { set(items.at(0)); },
           [get = std::move(get)] { return Items{get()}; }};
-}
-
-Field integer_field(int& value, int low, int high) {
-  return scalar_field(
-      integer_range(low, high),
-      [&value, low, high](std::string_view text) { value = parse_int(text, low, high); },
-      [&value] { return std::to_string(value); });
-}
-
-Field integer_field(int64_t& value, int64_t low, int64_t high) {
-  return scalar_field(
-      high == INT64_MAX ? fmt::format("integer, {} or more", low) : integer_range(low, high),
-      [&value, low, high](std::string_view text) { value = parse_integer(text, low, high); },
-      [&value] { return std::to_string(value); });
 }
 
 Field real_field(double& value, double low, double high) {

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "support/text/numbers.h"
+
 namespace kalaha {
 
 struct YamlNode;
@@ -51,8 +53,18 @@ std::vector<Key> keys_of_all(const std::vector<Alternative>& alternatives,
 /// A field of any type: `set` parses one value, and `get` spells it.
 Field scalar_field(std::string expects, std::function<void(std::string_view)> set,
                    std::function<std::string()> get);
-Field integer_field(int& value, int low, int high);
-Field integer_field(int64_t& value, int64_t low, int64_t high);
+
+template <class Number>
+Field integer_field(Number& value, int64_t low, int64_t high) {
+  return scalar_field(
+      high == INT64_MAX ? fmt::format("integer, {} or more", low)
+                        : fmt::format("integer, {} to {}", with_commas(low), with_commas(high)),
+      [&value, low, high](std::string_view text) {
+        value = Number(parse_integer(text, low, high));
+      },
+      [&value] { return fmt::to_string(value); });
+}
+
 Field real_field(double& value, double low, double high);
 Field duration_field(double& seconds);
 Field text_field(std::string& value, std::string expects);

@@ -13,16 +13,20 @@ namespace kalaha {
 
 class Mistakes {
  public:
-  /// Runs `check`, and keeps each line of its InputError behind `place`. A cause that turns up in
-  /// several places is kept once.
+  /// Keeps each line of `causes` behind `place`. One that turns up in several places is kept once.
+  void add(const std::string& place, std::string_view causes) {
+    for (const std::string_view cause : words(causes, "\n")) {
+      if (causes_.emplace(cause).second)
+        lines_.push_back(fmt::format("{}{}{}", place, place.empty() ? "" : ": ", cause));
+    }
+  }
+
+  /// Runs `check`, and adds its InputError if it throws one.
   void attempt(const std::string& place, const std::function<void()>& check) {
     try {
       check();
     } catch (const InputError& error) {
-      for (const std::string_view cause : words(error.what(), "\n")) {
-        if (causes_.emplace(cause).second)
-          lines_.push_back(fmt::format("{}{}{}", place, place.empty() ? "" : ": ", cause));
-      }
+      add(place, error.what());
     }
   }
 

@@ -10,6 +10,7 @@
 #include <csignal>
 
 #include "support/error.h"
+#include "support/system/machine.h"
 #include "support/text/text.h"
 
 #ifdef __APPLE__
@@ -80,8 +81,8 @@ void kill_and_reap(pid_t pid) {
 
 Path find_on_path(std::string_view name) {
   if (name.find('/') != std::string_view::npos) return is_executable(name) ? name : "";
-  const char* folders = std::getenv("PATH");
-  for (const std::string_view folder : split(folders != nullptr ? folders : "", ":")) {
+  const std::string folders = environment_variable("PATH");
+  for (const std::string_view folder : split(folders, ":")) {
     if (is_executable(Path(folder) / name)) return Path(folder) / name;
   }
   return {};

@@ -11,6 +11,7 @@
 
 #include "support/error.h"
 #include "support/stop.h"
+#include "support/system/machine.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
 
@@ -214,13 +215,10 @@ void look_afresh(const Path& folder) {
 }
 
 Path cache_folder() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return Path(value != nullptr ? value : "");
-  };
-  if (Path own = variable("KALAHA_CACHE"); !own.empty()) return own;
-  if (const Path cache = variable("XDG_CACHE_HOME"); !cache.empty()) return cache / "kalaha";
-  const Path home = variable("HOME");
+  if (Path own = environment_variable("KALAHA_CACHE"); !own.empty()) return own;
+  if (const Path cache = environment_variable("XDG_CACHE_HOME"); !cache.empty())
+    return cache / "kalaha";
+  const Path home = environment_variable("HOME");
   return home.empty() ? home : home / ".cache" / "kalaha";
 }
 

@@ -8,6 +8,8 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "support/mapped.h"
+#include "support/system/machine.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
 
@@ -58,8 +60,7 @@ const std::vector<Candidate>& candidates() {
 }
 
 size_t hold_to(std::string_view name) {
-  std::vector<std::string> names;
-  for (const Candidate& candidate : candidates()) names.push_back(candidate.name);
+  const std::vector<std::string> names = mapped(candidates(), &Candidate::name);
   size_t best = name.empty() ? names.size() - 1 : parse_choice(name, names);
   while (!candidates()[best].is_usable) --best;
 #if HWY_ARCH_X86
@@ -69,10 +70,8 @@ size_t hold_to(std::string_view name) {
 }
 
 std::atomic<size_t>& chosen() {
-  static std::atomic<size_t> index = in_context(kInstructionsVariable, [] {
-    const char* name = std::getenv(kInstructionsVariable);
-    return hold_to(name == nullptr ? "" : name);
-  });
+  static std::atomic<size_t> index = in_context(
+      kInstructionsVariable, [] { return hold_to(environment_variable(kInstructionsVariable)); });
   return index;
 }
 

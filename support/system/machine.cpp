@@ -141,6 +141,11 @@ std::vector<int> allowed_cores() {
   return cores.empty() ? std::vector{0} : cores;
 }
 
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
 Path executable_path() {
 #ifdef __APPLE__
   std::array<char, 4096> path{};

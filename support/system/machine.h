@@ -26,6 +26,8 @@ int parse_threads(std::string_view text);
 uint64_t available_memory();
 /// The most memory that this process has held, in bytes.
 uint64_t peak_memory();
+/// Empty if it is not set.
+std::string environment_variable(const char* name);
 Path executable_path();
 std::string machine_name();
 /// The make and model of the processor.

@@ -121,6 +121,10 @@ std::string with_commas(int64_t number) {
   return text;
 }
 
+std::string counted(int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
 std::string abbreviate(double number) {
   for (const char* suffix : {"", "k", "M", "G"}) {
     if (std::abs(number) < 999.5) return fmt::format("{:.3g}{}", number, suffix);

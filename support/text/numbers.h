@@ -26,6 +26,8 @@ uint64_t parse_size(std::string_view text);
 
 /// `1,234,567`.
 std::string with_commas(int64_t number);
+/// `1 game`, `2,000 games`.
+std::string counted(int64_t count, std::string_view noun);
 /// `1.23M`.
 std::string abbreviate(double number);
 /// `45 ms`, `12.3 s`, `4m05s`.

@@ -1,5 +1,7 @@
 #include "support/text/text.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
@@ -95,9 +97,13 @@ Assignment split_assignment(std::string_view text) {
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string out;
-  for (size_t i = 0; i < parts.size(); ++i) out.append(i > 0 ? separator : "").append(parts[i]);
-  return out;
+  return fmt::to_string(fmt::join(parts, separator));
+}
+
+std::string one_of(std::vector<std::string> parts) {
+  const std::string last = parts.back();
+  parts.pop_back();
+  return parts.empty() ? last : join(parts, ", ") + " or " + last;
 }
 
 std::string printable(std::string_view text) {

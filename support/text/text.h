@@ -24,6 +24,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t");
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+/// `a, b or c`, of at least one.
+std::string one_of(std::vector<std::string> parts);
+
 struct Assignment {
   std::string key;  ///< In lower case.
   std::string_view value;

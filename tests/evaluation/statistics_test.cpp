@@ -53,7 +53,7 @@ TEST(Statistics, ThePublishedCheckValuesMatch) {
   EXPECT_NEAR((Sprt{0, 2}.log_likelihood_ratio(results)), 2.95, 0.005);
 }
 
-TEST(Statistics, ACleanSweepGivesAFiniteBound) {
+TEST(Statistics, WinningEveryGameGivesAFiniteBound) {
   const Rating won = rate({{0, 0, 0, 0, 50}});
   EXPECT_TRUE(won.low == won.elo && !won.high);
   EXPECT_NEAR(won.elo, 446, 1);

@@ -100,8 +100,7 @@ bool read_sweep(const std::string& bytes) {
     return plan_sweep(parse_sweep_file(bytes, "fuzz"),
                       [](const std::string& /*name*/) { return ""; });
   };
-  return read_and_check(plan, check) ||
-         read_and_check([&] { return parse_stored_plan(bytes); }, check);
+  return read_and_check(plan, check) || read_and_check([&] { return stored_plan(bytes); }, check);
 }
 
 /// The first byte says in what pieces the pipe gives the rest.

@@ -19,4 +19,7 @@ std::vector<FuzzedReader> fuzzed_readers();
 /// Those of what the program itself has stored.
 std::vector<FuzzedReader> fuzzed_stores();
 
+/// That of a sweep whose file has these bytes.
+struct SweepPlan stored_plan(const std::string& bytes);
+
 }  // namespace kalaha

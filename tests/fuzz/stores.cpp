@@ -8,6 +8,7 @@
 #include "evaluation/truth/proof_state.h"
 #include "experiments/report.h"
 #include "experiments/results/judgement_file.h"
+#include "experiments/sweeps/stored_plan.h"
 #include "support/formats/checksum.h"
 #include "support/text/text.h"
 #include "tests/fuzz/harness.h"
@@ -152,6 +153,11 @@ bool read_proof(const std::string& bytes) {
 }
 
 }  // namespace
+
+SweepPlan stored_plan(const std::string& bytes) {
+  put(kSweepFileName, bytes);
+  return read_plan(workshop());
+}
 
 std::vector<FuzzedReader> fuzzed_stores() {
   return {

@@ -141,9 +141,7 @@ TEST(Config, TheReferencesInTheDocsAreUpToDate) {
 TEST(Config, TheMemoryCheckCountsTheTreesOfTheDeviceThatAutoChose) {
   const Config config = read("threads: 1\nselfplay: {simulations: 10000, parallel_games: 8192}");
   FakeLearner learner(config, alone());
-  const auto check = [&] {
-    check_memory(config, footprint_of(config, learner), uint64_t{4} << 30);
-  };
+  const auto check = [&] { check_memory(config, footprint_of(learner), uint64_t{4} << 30); };
   check();
   learner.device_name = "cuda:0";
   EXPECT_TRUE(refuses(check, {"selfplay.simulations"}));

@@ -38,6 +38,9 @@ class FakeLearner : public Learner {
     return {double(rates.size()), 1, 1};
   }
   Model untrained_model() const override { return untrained_gated_model(config_); }
+  size_t weight_count() const override {
+    return count_weights(gated_layout(config_.game, config_.network));
+  }
   std::shared_ptr<const Network> evaluator(const Model& model) const override {
     return float_network(model);
   }

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "support/mapped.h"
 #include "support/stop.h"
 #include "support/system/files.h"
 
@@ -70,16 +71,11 @@ class Cluster {
   /// `all_gather` for items that are trivially copyable.
   template <class T>
   std::vector<std::vector<T>> lists_from_each(const std::vector<T>& own) {
-    std::vector<std::vector<T>> lists;
-    for (const std::string& bytes : all_gather(std::string(bytes_of(own))))
-      lists.push_back(items_of<T>(bytes));
-    return lists;
+    return mapped(all_gather(std::string(bytes_of(own))), items_of<T>);
   }
   template <class T>
   std::vector<T> one_from_each(const T& own) {
-    std::vector<T> items;
-    for (const std::vector<T>& list : lists_from_each<T>({own})) items.push_back(list.at(0));
-    return items;
+    return mapped(lists_from_each<T>({own}), [](const std::vector<T>& list) { return list.at(0); });
   }
 
   /// A rank that stopped by itself would leave the others waiting. So work that a signal or a

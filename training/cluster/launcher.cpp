@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "support/system/machine.h"
 #include "support/text/numbers.h"
 
 namespace kalaha {
@@ -16,13 +17,8 @@ constexpr std::array kSizeVariables = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLUR
 /// Those that Open MPI's launcher, PMIx and PMI (as in Slurm and MPICH) give each rank.
 constexpr std::array kRankVariables = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"};
 
-std::string variable(const char* name) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? text : "";
-}
-
 int count_in(const char* name) {
-  return in_context(name, [&] { return parse_int(variable(name), 1, INT32_MAX); });
+  return in_context(name, [&] { return parse_int(environment_variable(name), 1, INT32_MAX); });
 }
 
 struct Launch {
@@ -32,7 +28,7 @@ struct Launch {
 
 std::optional<Launch> launch() {
   for (const char* name : kSizeVariables) {
-    if (!variable(name).empty()) return Launch{name, count_in(name)};
+    if (!environment_variable(name).empty()) return Launch{name, count_in(name)};
   }
   return std::nullopt;
 }
@@ -49,18 +45,19 @@ void check_all_joined(int ranks) {
   const std::optional<Launch> job = launch();
   if (!job || job->processes <= ranks) return;
   throw InputError(
-      "the launcher started {1} processes ({0}={1}), but MPI has {2} rank{3}, so they would not "
+      "the launcher started {1} processes ({0}={1}), but MPI has {2}, so they would not "
       "train together. Build with MPI, and start it with that MPI's mpirun or the PMI that it "
-      "speaks "
-      "(often pmix). For runs that are meant to be separate, unset {0}",
-      job->variable, job->processes, ranks, ranks == 1 ? "" : "s");
+      "speaks (often pmix). For runs that are meant to be separate, unset {0}",
+      job->variable, job->processes, counted(ranks, "rank"));
 }
 
 std::optional<JobArray> job_array() {
-  if (variable("SLURM_ARRAY_TASK_ID").empty()) return std::nullopt;
-  return JobArray{
-      fmt::format("{}.{}", variable("SLURM_ARRAY_JOB_ID"), variable("SLURM_RESTART_COUNT")),
-      variable("SLURM_ARRAY_TASK_COUNT").empty() ? 1 : count_in("SLURM_ARRAY_TASK_COUNT")};
+  if (environment_variable("SLURM_ARRAY_TASK_ID").empty()) return std::nullopt;
+  return JobArray{fmt::format("{}.{}", environment_variable("SLURM_ARRAY_JOB_ID"),
+                              environment_variable("SLURM_RESTART_COUNT")),
+                  environment_variable("SLURM_ARRAY_TASK_COUNT").empty()
+                      ? 1
+                      : count_in("SLURM_ARRAY_TASK_COUNT")};
 }
 
 void keep_children_out_of_the_job() {

@@ -34,13 +34,10 @@ unsigned patience_in_seconds() {
 
 /// A launcher ends the job when a rank dies. For one that freezes, or a machine that drops off the
 /// network, each wait has a deadline.
-class Alarm {
- public:
-  explicit Alarm(unsigned seconds) { alarm(seconds); }
-  Alarm(const Alarm&) = delete;
-  Alarm& operator=(const Alarm&) = delete;
-  ~Alarm() { alarm(0); }
-};
+[[nodiscard]] auto alarm_after(unsigned seconds) {
+  alarm(seconds);
+  return Finally([] { alarm(0); });
+}
 
 /// MPI's own wait spins. This one soon sleeps, and so leaves the cores to a rank that is
 /// evaluating.
@@ -70,7 +67,7 @@ class MpiCluster final : public Cluster {
   }
 
   void sum(std::span<float> numbers) override {
-    const Alarm alarm(patience_);
+    const auto deadline = alarm_after(patience_);
     const Stopwatch clock;
     MPI_Allreduce(MPI_IN_PLACE, numbers.data(), static_cast<int>(numbers.size()), MPI_FLOAT,
                   MPI_SUM, MPI_COMM_WORLD);
@@ -79,7 +76,7 @@ class MpiCluster final : public Cluster {
   }
 
   std::vector<std::string> all_gather(const std::string& bytes) override {
-    const Alarm alarm(patience_);
+    const auto deadline = alarm_after(patience_);
     const int size = static_cast<int>(bytes.size());
     std::vector<int> sizes(ranks());
     MPI_Request request = MPI_REQUEST_NULL;
@@ -109,7 +106,7 @@ class MpiCluster final : public Cluster {
   }
 
   void leave() override {
-    const Alarm alarm(patience_);
+    const auto deadline = alarm_after(patience_);
     MPI_Finalize();
   }
 
@@ -119,7 +116,7 @@ class MpiCluster final : public Cluster {
 
  private:
   void send(const std::string& bytes, int to) const {
-    const Alarm alarm(patience_);
+    const auto deadline = alarm_after(patience_);
     const uint64_t size = bytes.size();
     MPI_Send(&size, 1, MPI_UINT64_T, to, 0, MPI_COMM_WORLD);
     for (size_t at = 0; at < size; at += kPieceBytes) {
@@ -129,7 +126,7 @@ class MpiCluster final : public Cluster {
   }
 
   std::string receive(int from) const {
-    const Alarm alarm(patience_);
+    const auto deadline = alarm_after(patience_);
     uint64_t size = 0;
     MPI_Recv(&size, 1, MPI_UINT64_T, from, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     std::string bytes(size, '\0');

@@ -1,6 +1,7 @@
 #include "training/cluster/round_report.h"
 
 #include "support/formats/checksum.h"
+#include "support/mapped.h"
 
 namespace kalaha {
 namespace {
@@ -38,8 +39,7 @@ void merge_with_other_ranks(Round& round, Cluster& cluster) {
       RoundReport{std::exchange(round.losses, {}), std::exchange(round.simulations, 0),
                   crc32c(bytes_of(model.weights))});
   std::vector<FinishedGame> own = std::exchange(round.finished, {});
-  std::vector<GameSummary> summaries(own.size());
-  std::ranges::transform(own, summaries.begin(), [](const FinishedGame& game) {
+  const auto summaries = mapped(own, [](const FinishedGame& game) {
     return GameSummary{game.positions, game.plies, game.first_player_margin};
   });
   const std::vector<std::vector<GameSummary>> games = cluster.lists_from_each(summaries);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/mapped.h"
 #include "support/text/text.h"
 #include "training/storage/checkpoint.h"
 
@@ -19,9 +20,7 @@ std::vector<Sample> samples_by_age(const RunState& whole) {
   for (const Share& share : whole.other_shares) add(share.replay);
   std::stable_sort(aged.begin(), aged.end(),
                    [](const auto& a, const auto& b) { return a.first < b.first; });
-  std::vector<Sample> samples(aged.size());
-  for (size_t i = 0; i < aged.size(); ++i) samples[i] = *aged[i].second;
-  return samples;
+  return mapped(aged, [](const auto& entry) { return *entry.second; });
 }
 
 void check_divisible(const Config& config, int ranks) {

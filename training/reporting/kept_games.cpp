@@ -34,11 +34,8 @@ GameRecord record_of(const Rules& rules, const FinishedGame& game) {
 
 void keep_some_games(std::span<const FinishedGame> finished, RunState& state) {
   const Rules& rules = state.config.game.rules;
-  // The first rank's games come first, and only it keeps any.
-  const int64_t own =
-      std::ranges::find(finished, true,
-                        [](const FinishedGame& game) { return game.samples.empty(); }) -
-      finished.begin();
+  const int64_t own = std::ranges::count(
+      finished, false, [](const FinishedGame& game) { return game.samples.empty(); });
   for (int64_t i = 0; i < std::ssize(finished) && own > 0; ++i) {
     const int64_t game = state.progress.games + i;
     if (!is_kept(game)) continue;

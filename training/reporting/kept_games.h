@@ -6,6 +6,7 @@
 namespace kalaha {
 
 /// Adds to `state.kept_games` those of a round's games that are due, before they are counted.
+/// It is for the first rank, whose own games come first.
 void keep_some_games(std::span<const FinishedGame> finished, RunState& state);
 
 }  // namespace kalaha

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "models/encoder.h"
+#include "support/text/numbers.h"
 
 namespace kalaha {
 
@@ -37,15 +38,13 @@ std::string idleness_in(const Config& config, const Metrics& line) {
                       "learner.reuse), and there were {:.0f}. Raise the limit",
                       needed, given)
                 : "it learns from a round's games in the next round, and the limit came first. "
-                  "Raise the "
-                  "limit, or lower selfplay.parallel_games");
+                  "Raise the limit, or lower selfplay.parallel_games");
   }
   if (learner.learning_rate == 0)
     return "the weights do not change, since learner.learning_rate is 0";
   if (steps > learner.warmup_steps) return "";
-  return fmt::format(
-      "the learner took only {:.0f} step{}, all within learner.warmup_steps; raise the limit",
-      steps, steps == 1 ? "" : "s");
+  return fmt::format("the learner took only {}, all within learner.warmup_steps; raise the limit",
+                     counted(int64_t(std::max(steps, 0.0)), "step"));
 }
 
 }  // namespace kalaha

@@ -24,12 +24,6 @@ static std::vector<std::pair<double, std::string>> memory_parts(const Config& co
        "selfplay.parallel_games"}};
 }
 
-Footprint footprint_of(const Config& config, const Learner& learner) {
-  return {config.network.is_gated() ? count_weights(gated_layout(config.game, config.network))
-                                    : learner.untrained_model().weights.size(),
-          learner.is_on_gpu()};
-}
-
 uint64_t memory_needed(const Config& config, Footprint footprint) {
   double needed = 300 << 20;  // The program itself.
   for (const auto& part : memory_parts(config, footprint)) needed += part.first;

@@ -10,7 +10,9 @@ struct Footprint {
   size_t weights = 0;
   bool on_gpu = false;
 };
-Footprint footprint_of(const Config& config, const Learner& learner);
+inline Footprint footprint_of(const Learner& learner) {
+  return {learner.weight_count(), learner.is_on_gpu()};
+}
 
 /// In bytes. The activations are counted as those of a gated network, whatever its type.
 uint64_t memory_needed(const Config& config, Footprint footprint);

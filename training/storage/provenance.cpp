@@ -1,7 +1,6 @@
 #include "training/storage/provenance.h"
 
-#include <nlohmann/json.hpp>
-
+#include "support/formats/json_file.h"
 #include "support/system/instruction_set.h"
 #include "support/system/machine.h"
 #include "support/text/text.h"
@@ -18,23 +17,16 @@ Hardware this_hardware(bool on_gpu, int threads) {
 }
 
 Provenance read_provenance(const Path& run) {
-  const Path file = run / kProvenanceFileName;
-  if (!path_exists(file)) return {};
-  try {
-    const auto json = nlohmann::json::parse(read_file(file, 1 << 20));
-    if (json.at("format_version") > kProvenanceFormat)
-      throw InputError("{} has a later format, and needs a newer kalaha", show(file));
-    return {json.at("hardware"), json.at("contents")};
-  } catch (const nlohmann::json::exception&) {
-    return {};
-  }
+  const auto read = [](const nlohmann::json& json) {
+    return Provenance{json.at("hardware"), json.at("contents")};
+  };
+  return read_json_file(run / kProvenanceFileName, kProvenanceFormat, read).value_or(Provenance());
 }
 
 void write_provenance(const Path& run, const Provenance& provenance) {
-  const nlohmann::json json = {{"format_version", kProvenanceFormat},
-                               {"hardware", provenance.hardware},
-                               {"contents", provenance.contents}};
-  write_atomically(run / kProvenanceFileName, {json.dump(2), "\n"});
+  write_json_file(
+      run / kProvenanceFileName, kProvenanceFormat,
+      {{"hardware", nlohmann::json(provenance.hardware)}, {"contents", provenance.contents}});
 }
 
 }  // namespace kalaha

@@ -4,6 +4,7 @@
 
 #include "support/config/yaml_tree.h"
 #include "support/formats/tensor_file.h"
+#include "support/mapped.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
 #include "training/storage/checkpoint.h"
@@ -174,9 +175,7 @@ size_t least_missed(const std::vector<int64_t>& rounds) {
 void RunFolder::thin(size_t keep) const {
   std::vector<Path> kept = checkpoints();
   while (kept.size() > keep) {
-    std::vector<int64_t> rounds;
-    rounds.reserve(kept.size());
-    for (const Path& checkpoint : kept) rounds.push_back(round_of(checkpoint).value_or(0));
+    const auto rounds = mapped(kept, [](const Path& one) { return round_of(one).value_or(0); });
     const auto dropped = kept.begin() + static_cast<ptrdiff_t>(least_missed(rounds));
     rename_durably(*dropped, dropped->parent_path() / ".partial-old");
     remove_partial_files(dropped->parent_path());

@@ -32,6 +32,5 @@ void record_refusal(const Path& run, const std::exception& error);
 
 /// Nothing if the run has no whole record. Throws InputError if a later release wrote it.
 std::optional<RunStatus> read_status(const Path& run);
-std::optional<RunStatus> parse_status(std::string_view text);
 
 }  // namespace kalaha

@@ -61,6 +61,7 @@ class PlainLearner : public Learner {
     return torch_evaluator(model, Batches::kAsGiven, device_);
   }
 
+  size_t weight_count() const override { return count_weights(*network_); }
   std::string device() const override { return device_.str(); }
 
  private:

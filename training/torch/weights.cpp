@@ -26,13 +26,19 @@ std::shared_ptr<NetworkModule> make_module(const Game& game, const NetworkShape&
                                shape.blocks, keys_for(shape.type, shape.keys)});
 }
 
+size_t count_weights(const NetworkModule& module) {
+  size_t count = 0;
+  for (const auto& [name, tensor] : tensors_of(module)) count += tensor.numel();
+  return count;
+}
+
 Model model_of(const NetworkModule& module, const Game& game, const NetworkShape& shape) {
-  Model model = {game, shape, {}};
+  Model model = {game, shape, std::vector<float>(count_weights(module))};
   for (const auto& [name, tensor] : tensors_of(module)) {
     if (!shape.is_gated())
       model.tensors.push_back({name, tensor.sizes().vec(), count_weights(model.tensors)});
   }
-  model.weights.resize(count_weights(layout_of(model)));
+
   save_weights(module, model);
   return model;
 }

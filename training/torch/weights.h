@@ -9,7 +9,8 @@ namespace kalaha {
 /// With the weights that its constructor draws. Throws InputError for an unknown type.
 std::shared_ptr<NetworkModule> make_module(const Game& game, const NetworkShape& shape);
 
-/// The module's parameters and buffers.
+/// Both take the module's parameters and buffers.
+size_t count_weights(const NetworkModule& module);
 Model model_of(const NetworkModule& module, const Game& game, const NetworkShape& shape);
 
 /// Throws InputError if the module's tensors are not the model's.

@@ -60,17 +60,11 @@ void Guide::rehearse(uint64_t nodes, Claim claim, ThreadPool& pool,
     restore({positions, std::move(costs)});
     poll();
   };
-  const auto give_back = [&] {
+  const Finally give_back([&] {
     lock.lock();
     is_rehearsing_ = false;
-  };
-  try {
-    kalaha::rehearse(plan, start.costs, start.positions, pool, publish);
-  } catch (...) {
-    give_back();
-    throw;
-  }
-  give_back();
+  });
+  kalaha::rehearse(plan, start.costs, start.positions, pool, publish);
 }
 
 void Guide::note(Claim claim) {

@@ -7,17 +7,14 @@ namespace kalaha {
 
 std::vector<Key> gumbel_keys(SearchSettings& s, SearchUse use);
 
-unsigned parse_departures(std::string_view text) {
-  unsigned without = 0;
-  for (const std::string_view name : split(text, "+"))
-    without |= 1U << parse_choice(name, departure_names());
-  return without;
-}
-
+/// It takes a list, or as in an agent's name, `flat+proofs`.
 static Field departures_field(unsigned& without) {
   const auto set = [&without](const Field::Items& items) {
     const std::string all = join(items, "+");
-    without = all.empty() || lower(all) == "none" ? 0 : parse_departures(all);
+    without = 0;
+    if (all.empty() || lower(all) == "none") return;
+    for (const std::string_view name : split(all, "+"))
+      without |= 1U << parse_choice(name, departure_names());
   };
   const auto get = [&without] {
     Field::Items names;

@@ -61,7 +61,7 @@ class PlainTuned final : public Search {
   bool has(Departure departure) const { return (settings_.without >> int(departure) & 1) == 0; }
 
   SearchResult search_one(const Root& asked) {
-    PlainNode& root = *roots_.emplace_back(new_place(asked.position));
+    PlainNode& root = *roots_.emplace_back(new_node(asked.position));
     PitVector gumbel = PitVector::Zero();
     for (const int pit : root.moves()) gumbel[pit] = asked.random ? asked.random->gumbel() : 0;
     const int considered = std::min(settings_.considered_moves, root.moves().size());
@@ -84,7 +84,7 @@ class PlainTuned final : public Search {
     return result;
   }
 
-  PlainNode* new_place(Position position) {
+  PlainNode* new_node(Position position) {
     Prediction prediction;
     cache_.evaluate({&position, 1}, {&prediction, 1});
     const float limit = value_limit(network_->value_kind(), position);
@@ -107,7 +107,7 @@ class PlainTuned final : public Search {
       node.q[pit] = exact_value(kind, table_.get(), node.position, outcome);
     } else {
       if (child == nullptr) {
-        child = new_place(outcome.after);
+        child = new_node(outcome.after);
       } else if (!child->is_proven()) {
         visit(*child, select_below_root(*child));
       }

@@ -19,9 +19,6 @@ inline std::vector<std::string> departure_names() {
   return {"slope", "guess", "best", "flat", "forced", "proofs"};
 }
 
-/// `SearchSettings::without`, from such as `flat+proofs`.
-unsigned parse_departures(std::string_view text);
-
 /// An unvisited move's q is the node's value, less this for each logit that it trails the best by.
 constexpr float kStonesPerLogit = 0.4F;
 /// What such a guess must beat the visited moves by to count as a node's best.

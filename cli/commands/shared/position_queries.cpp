@@ -1,7 +1,7 @@
 #include "cli/commands/shared/position_queries.h"
 
 #include "cli/failure.h"
-#include "cli/json.h"
+#include "cli/views/views.h"
 #include "env/files/data_file.h"
 #include "env/notation.h"
 #include "support/text/text.h"

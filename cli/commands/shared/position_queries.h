@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "cli/invocation.h"
-#include "cli/views/analysis_view.h"
+#include "cli/views/views.h"
 
 namespace kalaha {
 

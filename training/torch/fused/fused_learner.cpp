@@ -69,6 +69,7 @@ class FusedLearner : public Learner {
     return module_on_cpu(model, Batches::kAsGiven);
   }
 
+  size_t weight_count() const override { return count_weights(layout_); }
   std::string device() const override { return "cpu"; }
 
  private:
