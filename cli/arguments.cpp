@@ -4,7 +4,6 @@
 
 #include "cli/console.h"
 #include "support/system/files.h"
-#include "support/text/numbers.h"
 #include "support/text/text.h"
 
 namespace kalaha {

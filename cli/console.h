@@ -15,8 +15,7 @@ void note(std::string_view line);
 void warn(const std::string& message);
 
 /// On a terminal, one line that is rewritten in place. Elsewhere, a plain line every few seconds.
-/// Work that ends quickly shows nothing. The line stands until it is cleared, or a result is
-/// printed.
+/// Work that ends quickly shows nothing. The line stands until it is cleared or a result comes.
 void show_progress(const std::string& line);
 void clear_progress();
 

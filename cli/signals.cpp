@@ -11,8 +11,7 @@ namespace {
 
 constexpr std::array kStopSignals = {SIGINT, SIGTERM, SIGHUP};
 
-/// UCX, which MPI loads, takes SIGHUP before `main`. So `kalaha` tells the trainer of nohup in
-/// this.
+/// UCX, which MPI loads, takes SIGHUP before `main`. So this tells the trainer of nohup.
 constexpr const char* kNohupVariable = "KALAHA_NOHUP";
 
 bool ignores_hangups() {

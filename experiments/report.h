@@ -14,8 +14,7 @@ std::string report_on_run(const Path& folder, const RunState& state);
 /// Whether `page` starts as `render_report`'s pages do, so that replacing it loses nothing.
 bool is_report(std::string_view page);
 
-/// The report, or the results table alone, as the extension says: `.csv`, `.md`, `.tex` or any
-/// other.
+/// The results table for the extensions `.csv`, `.md` and `.tex`, and the report for any other.
 std::string render_as(std::string_view extension, const Comparison& comparison);
 
 }  // namespace kalaha

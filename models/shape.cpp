@@ -16,6 +16,12 @@ std::vector<int> known_stones(const Game& game, const NetworkShape& shape) {
   return {counts.begin(), counts.end()};
 }
 
+int parse_width(std::string_view text) {
+  const int width = parse_int(text, kWidthStep, kMaxWidth);
+  if (width % kWidthStep == 0) return width;
+  throw InputError("expected a multiple of {}, got {}", kWidthStep, width);
+}
+
 std::vector<int> parse_stone_counts(const std::vector<std::string>& items) {
   std::set<int> counts;
   for (const std::string& item : items) counts.insert(parse_int(item, 1, kMaxStonesPerPit));
@@ -25,15 +31,11 @@ std::vector<int> parse_stone_counts(const std::vector<std::string>& items) {
 NetworkShape parse_shape(std::string_view width, std::string_view blocks, std::string_view value,
                          std::string_view more_stones) {
   const std::vector<std::string_view> counts = words(more_stones, ",");
-  NetworkShape shape = {
-      in_context("width", [&] { return parse_int(width, kWidthStep, kMaxWidth); }),
-      in_context("blocks", [&] { return parse_int(blocks, 0, kMaxBlocks); }),
-      in_context("value", [&] { return ValueKind(parse_choice(value, value_kind_names())); }),
-      in_context("more_stones",
-                 [&] { return parse_stone_counts({counts.begin(), counts.end()}); })};
-  if (shape.width % kWidthStep != 0)
-    throw InputError("width: {} is not a multiple of {}", shape.width, kWidthStep);
-  return shape;
+  return {in_context("width", [&] { return parse_width(width); }),
+          in_context("blocks", [&] { return parse_int(blocks, 0, kMaxBlocks); }),
+          in_context("value", [&] { return ValueKind(parse_choice(value, value_kind_names())); }),
+          in_context("more_stones",
+                     [&] { return parse_stone_counts({counts.begin(), counts.end()}); })};
 }
 
 std::string to_string(const NetworkShape& shape) {

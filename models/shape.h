@@ -56,6 +56,7 @@ struct NetworkShape {
 
 /// All the stone counts that a network knows, in rising order.
 std::vector<int> known_stones(const Game& game, const NetworkShape& shape);
+int parse_width(std::string_view text);
 /// Reads the items of `NetworkShape::more_stones`.
 std::vector<int> parse_stone_counts(const std::vector<std::string>& items);
 /// Reads the fields, the last as a list with commas. Throws InputError.

@@ -69,8 +69,7 @@ class ThreadScope {
 
 using DeadlineScope = ThreadScope<Deadline>;
 
-/// For a host with signals of its own, such as Python: it stops one call, and not the whole
-/// process.
+/// For a host with signals of its own, such as Python: it stops one call, not the whole process.
 class Supervisor {
  public:
   virtual ~Supervisor() = default;

@@ -27,8 +27,7 @@ class RunClock {
   Deadline end_of_rounds() const { return past_the_limit(kRoundGrace); }
   Deadline end_of_closing() const { return past_the_limit(kClosingGrace); }
 
-  /// For an evaluation on the way, so that a slow network or baseline leaves most of the time to
-  /// learning.
+  /// For an evaluation on the way, so that even a slow one leaves most of the time to learning.
   Deadline end_of_evaluation() const {
     return Deadline(limit_ > 0 ? std::max(1.0, limit_ / 20) : 0);
   }

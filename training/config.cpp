@@ -40,12 +40,7 @@ Field pits_field(Rules& rules) {
 }
 
 Field width_field(int& width) {
-  const auto set = [&width](std::string_view text) {
-    const int value = parse_int(text, kWidthStep, kMaxWidth);
-    if (value % kWidthStep != 0)
-      throw InputError("expected a multiple of {}, got {}", kWidthStep, value);
-    width = value;
-  };
+  const auto set = [&width](std::string_view text) { width = parse_width(text); };
   return scalar_field(fmt::format("multiple of {0}, {0} to {1}", kWidthStep, kMaxWidth), set,
                       [&width] { return std::to_string(width); });
 }

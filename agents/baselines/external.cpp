@@ -3,7 +3,6 @@
 #include <mutex>
 
 #include "env/notation.h"
-#include "support/system/child_process.h"
 #include "support/text/text.h"
 
 namespace kalaha {
@@ -51,13 +50,11 @@ class Program {
   Process start() const {
     return std::make_unique<ChildProcess>(from_folder(program_.folder, program_.command));
   }
-  /// Throws InputError if the program does not start. Otherwise that process is the first to be
-  /// used.
+  /// Throws InputError if the program does not start. Otherwise its process waits to be used.
   void start_first() {
     try {
       Process process = start();
-      // A go-between such as `env` starts well, and then ends as a shell does for a missing
-      // program.
+      // A go-between such as `env` starts, and then ends as a shell does if a program is missing.
       if (process->speaks_within(kFailedStartSeconds)) {
         close_down({&process, 1});
         if (const int status = process->status().value_or(0); status == 126 || status == 127)

@@ -1,5 +1,4 @@
-// A solver that starts small and is replaced by larger ones, so that easy work waits for no large
-// table.
+// A solver that starts small and grows, so that easy work need not wait for a large table.
 #pragma once
 
 #include "agents/exact/solver.h"

@@ -55,8 +55,7 @@ std::shared_ptr<const Network> guide_for(const Rules& rules, int hardest,
 /// The value of one position, or of one move in it, narrowed down test by test.
 class Solver::Question {
  public:
-  /// `before` is the position that was asked about, and `outcome` leads from it to the one that is
-  /// searched.
+  /// `outcome` leads from `before`, which was asked about, to the position that is searched.
   Question(Solver& solver, const SolveOptions& options, Position before, int pit,
            const Outcome& outcome)
       : solver_(solver), options_(options), outcome_(outcome), pit_(pit) {

@@ -61,8 +61,7 @@ std::vector<AgentSpec> parse_agents(const std::vector<std::string>& texts);
 /// A model that is in memory, as an agent. `keys` are what would follow the colon after its path.
 AgentSpec model_agent(std::string_view bytes, const std::string& keys);
 
-/// An agent as plain data, which means the same in any folder and whatever becomes of its model's
-/// file.
+/// An agent as plain data, which depends on neither the current folder nor its model's file.
 struct PackedAgent {
   std::string text;                  ///< Its name; with a model, only the keys.
   std::optional<std::string> model;  ///< The bytes of its file.

@@ -1,5 +1,4 @@
-// What tuned and alpha-beta need no network for: forced moves, finished games and the endgame
-// table.
+// Where a search needs no network: forced moves, finished games and the endgame table.
 #pragma once
 
 #include "agents/exact/endgame_table.h"

@@ -138,8 +138,7 @@ class TreeSearch final : public Search {
     }
   }
 
-  /// Back-up: each move on the way to the leaf gets a visit, and the leaf's value as it looks
-  /// there.
+  /// Back-up: each move on the way to the leaf gets a visit, and the leaf's value for its mover.
   static void ascend(const Node* node) {
     for (double value = node->value; node->parent != nullptr; node = node->parent) {
       value = back_up<double>(node->reward, node->next, value);

@@ -1,5 +1,4 @@
-// The commands, one file each. A command declares its options, parses, calls the library and
-// prints.
+// The commands, one file each. A command reads its options, calls the library and prints.
 #pragma once
 
 #include "cli/invocation.h"

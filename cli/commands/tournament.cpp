@@ -4,7 +4,6 @@
 #include "cli/views/views.h"
 #include "evaluation/config/tournament_plan.h"
 #include "support/config/yaml_tree.h"
-#include "support/text/numbers.h"
 #include "support/text/text.h"
 #include "training/storage/run_folder.h"
 

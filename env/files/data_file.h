@@ -44,8 +44,7 @@ std::string data_file_header(std::string_view kind, const Game& game);
 /// `row` up to a `#`.
 std::string_view without_comment(std::string_view row);
 
-/// The position in a row. Further columns after a tab, a semicolon or its closing quote are
-/// ignored.
+/// The position in a row. It ignores what follows a tab, a semicolon or its closing quote.
 Position position_in_row(const Rules& rules, std::string_view row);
 
 }  // namespace kalaha

@@ -9,8 +9,7 @@ namespace {
 
 constexpr std::array<std::string_view, 2> kForfeits = {"first-forfeits", "second-forfeits"};
 
-/// Cells between tabs, or else semicolons, or else commas; a spreadsheet quotes those that hold
-/// one.
+/// Tabs part the cells, or else semicolons, or else commas. A cell in quotes may hold them.
 std::vector<std::string_view> cells_of(std::string_view row) {
   char separator = ',';
   if (row.find(';') != std::string_view::npos) separator = ';';

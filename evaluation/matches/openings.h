@@ -1,7 +1,6 @@
 // Where the games of a match start.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

@@ -75,8 +75,7 @@ class Prover {
     proof_.headway.high = std::min(proof_.headway.high, high);
   }
 
-  /// A save comes soon after the start, so that even short calls add up, and later every ten
-  /// seconds.
+  /// A save comes soon after the start, so that short calls add up, and later every ten seconds.
   void take_stock(Solver& solver, bool is_last) {
     const double now = clock_.seconds();
     proof_.headway.nodes = earlier_.nodes + solver.nodes() - first_node_;

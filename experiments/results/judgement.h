@@ -59,8 +59,7 @@ Judgement judge(const Path& run, const Config& config, const Suite& suite,
 /// From the last evaluation in the metrics, whose suite `kept` marks.
 Judgement latest_judgement(const Config& config, const std::vector<Metrics>& metrics,
                            SuiteMark kept);
-/// The reverse: puts the judgement's figures into the run's last line, so that its curves end at
-/// them.
+/// The reverse: puts the figures into the run's last line, so that its curves end at them.
 void write_into(Metrics& last, const Judgement& judgement, SuiteMark kept);
 
 }  // namespace kalaha

@@ -1,4 +1,4 @@
-// The results of a comparison: for each group, means over its seeds, and how it differs from the
+// The results of a comparison: each group's means over its seeds, and how it differs from the
 // first.
 #pragma once
 

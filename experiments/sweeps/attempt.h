@@ -1,5 +1,4 @@
-// One go at one run of a sweep. It is trained by a process of its own, so no fault in it ends the
-// rest.
+// One attempt at one run of a sweep. It has a process of its own, so its faults end no other run.
 #pragma once
 
 #include "experiments/results/judgement.h"

@@ -2,7 +2,6 @@
 
 #include "support/formats/json_file.h"
 #include "support/mapped.h"
-#include "support/system/line_reader.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
 

@@ -55,8 +55,7 @@ std::string difference_from(const SweepRow& old, const SweepPlan& plan) {
   return fmt::format("its row {} has {}, not {}", quote(old.name), describe({*was}), is->second);
 }
 
-/// Version 1 of a sweep has no checksums, but each of its runs keeps the weights that it began
-/// with.
+/// Version 1 of a sweep has no checksums, but each of its runs keeps its first weights.
 std::string changed_start(const Path& path, const SweepRow& row, int seeds) {
   for (int run = 0; run < seeds && !row.config.initial_model.empty(); ++run) {
     const std::vector<Path> kept = checkpoints_in(run_path(path, row, run));

@@ -10,9 +10,6 @@
 #include "support/system/machine.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
-#include "training/named_files.h"
-#include "training/run_state.h"
-#include "training/storage/memory_check.h"
 
 namespace kalaha {
 namespace {

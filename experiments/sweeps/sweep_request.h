@@ -32,8 +32,7 @@ GivenSettings parse_varied(std::string_view text, const std::string& place);
 
 /// Whether it has a key that only a sweep has, and so is no config.
 bool is_sweep_file(std::string_view bytes, const std::string& file_name);
-/// Throws one InputError with all mistakes in its form. Keys and values are checked by
-/// `plan_sweep`.
+/// Throws one InputError with all mistakes in its form. `plan_sweep` checks the keys and values.
 SweepRequest parse_sweep_file(std::string_view bytes, const std::string& file_name);
 
 /// Adds settings that win over what the request says of their keys, as a command line over a file.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "support/text/numbers.h"
 #include "support/text/text.h"
 
 namespace kalaha {

@@ -6,7 +6,6 @@
 
 #include <array>
 #include <atomic>
-#include <cstdlib>
 
 #include "support/mapped.h"
 #include "support/system/machine.h"

@@ -1,5 +1,4 @@
-// Locks that processes share, also between machines on NFS. Each ends with the process that took
-// it.
+// Locks that processes share, also between machines on NFS. Each ends with its process.
 //
 // A lock is taken, or someone else has it, or the file system cannot tell. The last is a RunError,
 // because going on would let two processes write at once.

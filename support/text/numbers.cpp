@@ -7,8 +7,6 @@
 #include <optional>
 #include <sstream>
 
-#include "support/text/text.h"
-
 namespace kalaha {
 namespace {
 

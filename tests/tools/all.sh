@@ -32,17 +32,6 @@ cd "$root" || exit
 step "The C++ tests"
 ctest --test-dir "$build" --output-on-failure --parallel "$(cores)"
 
-step "Formatting, and the linters of the scripts, the web code and Python"
-tool shellcheck -x run .ci/run docs/example-bot.sh models/pretrained/*.sh evaluation/reference/*.sh tests/tools/*.sh
-(cd web && npm run --silent check)
-if [[ -n $tools ]]; then
-  { sources '*.cpp' && sources '*.[ch]'; } | xargs "$tools/bin/clang-format" --dry-run --Werror
-  tool ruff check --no-cache bindings examples docs tests
-  tool mypy --python-executable "$python" --cache-dir "$build/mypy" "$build/python/kalaha" examples docs/example-bot.py
-else
-  say "SKIPPED: clang-format, whose versions break lines differently, Ruff and mypy; the conda route runs them"
-fi
-
 # These keep one core busy, and so run beside the next steps.
 (cd web && npm test --silent) >"$build/web-tests.log" 2>&1 &
 web_tests=$!
@@ -64,6 +53,17 @@ fi
     { grep -v 'warnings\? generated' || true; }
 ) >"$build/tidy.log" 2>&1 &
 tidying=$!
+
+step "Formatting, and the linters of the scripts, the web code and Python"
+tool shellcheck -x run .ci/run docs/example-bot.sh models/pretrained/*.sh evaluation/reference/*.sh tests/tools/*.sh
+(cd web && npm run --silent check)
+if [[ -n $tools ]]; then
+  { sources '*.cpp' && sources '*.[ch]'; } | xargs "$tools/bin/clang-format" --dry-run --Werror
+  tool ruff check --no-cache bindings examples docs tests
+  tool mypy --python-executable "$python" --cache-dir "$build/mypy" "$build/python/kalaha" examples docs/example-bot.py
+else
+  say "SKIPPED: clang-format, whose versions break lines differently, Ruff and mypy; the conda route runs them"
+fi
 
 step "The unit tests under the address and undefined-behaviour sanitizers"
 run_sanitized address address,undefined --label-exclude slow

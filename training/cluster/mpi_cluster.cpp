@@ -39,8 +39,7 @@ unsigned patience_in_seconds() {
   return Finally([] { alarm(0); });
 }
 
-/// MPI's own wait spins. This one soon sleeps, and so leaves the cores to a rank that is
-/// evaluating.
+/// MPI's own wait spins. This one soon sleeps, which leaves the cores to a rank that evaluates.
 void wait_for(MPI_Request& request) {
   const Stopwatch clock;
   for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;) {

@@ -30,8 +30,7 @@ bool evaluation_is_due(const RunState& state) {
 }
 
 bool log_is_due(const RunState& state) {
-  // An automatic evaluation waits for the next line, so that no line has only a few games behind
-  // it.
+  // An automatic evaluation waits for the next line, so that no line rests on only a few games.
   if (state.config.evaluation.every > 0 && evaluation_is_due(state)) return true;
   const int64_t last = state.progress.logged_at;
   return state.progress.games >= last + std::max(kGamesPerLine, last / 200);

@@ -1,7 +1,6 @@
 #include "training/storage/status.h"
 
 #include "support/formats/json_file.h"
-#include "support/text/numbers.h"
 #include "support/text/text.h"
 #include "training/learner.h"
 

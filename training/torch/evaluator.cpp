@@ -9,8 +9,7 @@
 namespace kalaha {
 namespace {
 
-/// A larger one would spread the cost of LibTorch's calls, but a match often has only a few
-/// positions.
+/// A larger one would spread the cost of LibTorch's calls, but a match often has few positions.
 constexpr size_t kPaddedBatch = 8;
 
 class TorchEvaluator : public Network {

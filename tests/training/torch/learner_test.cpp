@@ -71,6 +71,7 @@ TEST_P(EveryNetwork, KeepsAllThatItLearnsInTheStateAndItsFile) {
   ThreadPool pool(1);
   const auto learner = make_torch_learner(config, alone());
   LearnerState whole = start_learning(learner->untrained_model());
+  EXPECT_EQ(learner->weight_count(), whole.model.weights.size());
   learner->train(whole, replay, std::vector(6, 0.01), pool);
 
   LearnerState broken = start_learning(make_torch_learner(config, alone())->untrained_model());
