@@ -30,6 +30,13 @@ TEST(Text, AShellWordStaysOneWord) {
   EXPECT_EQ(shell_word("it's $(x)"), R"('it'\''s $(x)')");
 }
 
+TEST(Text, CountsAndChoicesReadAsEnglish) {
+  EXPECT_EQ(counted(0, "game") + ", " + counted(1, "game") + ", " + counted(2000, "game"),
+            "0 games, 1 game, 2,000 games");
+  EXPECT_EQ(one_of({"a"}), "a");
+  EXPECT_EQ(one_of({"a (x or y)", "b", "c"}), "a (x or y), b or c");
+}
+
 TEST(Numbers, IntegersAreReadAsPeopleWriteThem) {
   for (const char* text : {"1e6", "1_000_000", "+1000000", "01000000", " 1000000.0 "}) {
     EXPECT_EQ(parse_integer(text, 0, INT64_MAX), 1'000'000) << text;
