@@ -87,7 +87,7 @@ ReportedRun read_run(const Path& folder, const Notify& warn, const Config* plann
   const std::optional<RunState> saved =
       yaml.empty() || text.empty() ? newest_checkpoint(folder) : std::nullopt;
   if (saved && text.empty()) text = saved->metrics;
-  Config config = config_of_run(folder, yaml, saved ? &saved->config : planned, warn);
+  const Config config = config_of_run(folder, yaml, saved ? &saved->config : planned, warn);
   std::string name = folder.lexically_normal().string();
   if (name.size() > 1 && name.ends_with('/')) name.pop_back();
   ReportedRun run = assess_run(name, folder, config, parse_metrics(decode_text(text), show(file)));

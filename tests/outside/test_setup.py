@@ -30,7 +30,8 @@ class Setup(InFolder):
 
     def test_where_there_is_a_full_sync_a_file_and_its_folder_get_it(self):
         (self.folder / "sync.cpp").write_text(FULL_SYNC)
-        sources = ("sync.cpp", ROOT / "support/system/files.cpp", *(ROOT / f"support/text/{name}.cpp" for name in ("text", "numbers", "encoding")))
+        names = ("system/files", "system/machine", "text/text", "text/numbers", "text/encoding")
+        sources = ("sync.cpp", *(ROOT / f"support/{name}.cpp" for name in names))
         self.output(CXX, "-std=c++20", "-DF_FULLFSYNC=51", f"-I{ROOT}", *sources, *PATHS, "-lfmt", "-Wl,--wrap=fcntl", "-o", "sync")
         self.assertEqual(self.output("./sync"), "51 51 ")
 

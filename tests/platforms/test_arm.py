@@ -10,7 +10,7 @@ SOURCES = (
     "tests/platforms/predictions.cpp",
     *(f"models/inference/{name}.cpp" for name in ("integer_network", "plain_integer_network", "quantise")),
     *(f"{name}.cpp" for name in ("models/model", "models/shape", "models/encoder", "env/rules", "env/games/kalaha")),
-    *(f"support/{name}.cpp" for name in ("text/text", "text/encoding", "text/numbers", "system/files", "system/instruction_set")),
+    *(f"support/{name}.cpp" for name in ("text/text", "text/encoding", "text/numbers", "system/files", "system/machine", "system/instruction_set")),
 )
 FLAGS = ("-std=c++20", "-O2", "-ffp-contract=off", "-Wall", "-Werror", "-Wno-psabi", f"-I{ROOT}")
 
