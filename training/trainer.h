@@ -45,7 +45,8 @@ class Trainer {
 
   /// False at a limit. Throws Interrupted after a signal.
   bool goes_on(ThreadPool& pool);
-  /// Learns while it plays each shard, and then fills in the round's results.
+  /// Learns while it plays each shard, and then fills in the round's results: the games of all
+  /// ranks, up to `stop.games`. It keeps a few of them for people to look at.
   void run_side_by_side(Round& round, ThreadPool& pool, const std::function<void(Shard&)>& play,
                         const std::function<void()>& learn);
   /// It also writes any line of metrics that is due.

@@ -39,28 +39,28 @@ void write_judgement(const Path& run, const Judgement& judgement) {
 }
 
 std::optional<Judgement> read_judgement(const Path& run, const Game& game) {
-  return read_json_file(
-      run / kJudgementFileName, kJudgementFormat, [&](const nlohmann::json& json) {
-        Judgement judgement = {.games = json.at("games"),
-                               .suite = {json.at("suite_positions"), json.at("suite_checksum")},
-                               .weights = json.value("weights_checksum", 0U),
-                               .failure = printable(json.at("failure").get<std::string>()),
-                               .attempt = json.at("attempt")};
-        // Files without the field tell it by the message that was given then.
-        judgement.diverged = json.value(
-            "diverged", judgement.failure.starts_with("the loss became NaN or infinite"));
-        judgement.suite.reach = json.contains("suite_stones")
-                                    ? json.at("suite_stones").get<Reach>()
-                                    : reach_in_version_1(run, game, judgement.suite);
-        if (json.contains("match")) {
-          MatchScore& match = judgement.match.emplace(json.at("match").get<MatchScore>());
-          match.opponent = printable(match.opponent);
-        }
-        if (!json.contains(kMeasures[0])) return judgement;
-        auto& figures = judgement.figures.emplace();
-        for (size_t i = 0; i < kMeasures.size(); ++i) figures[i] = json.at(kMeasures[i]);
-        return judgement;
-      });
+  const auto read = [&](const nlohmann::json& json) {
+    Judgement judgement = {.games = json.at("games"),
+                           .suite = {json.at("suite_positions"), json.at("suite_checksum")},
+                           .weights = json.value("weights_checksum", 0U),
+                           .failure = printable(json.at("failure").get<std::string>()),
+                           .attempt = json.at("attempt")};
+    // Files without the field tell it by the message that was given then.
+    judgement.diverged =
+        json.value("diverged", judgement.failure.starts_with("the loss became NaN or infinite"));
+    judgement.suite.reach = json.contains("suite_stones")
+                                ? json.at("suite_stones").get<Reach>()
+                                : reach_in_version_1(run, game, judgement.suite);
+    if (json.contains("match")) {
+      MatchScore& match = judgement.match.emplace(json.at("match").get<MatchScore>());
+      match.opponent = printable(match.opponent);
+    }
+    if (!json.contains(kMeasures[0])) return judgement;
+    auto& figures = judgement.figures.emplace();
+    for (size_t i = 0; i < kMeasures.size(); ++i) figures[i] = json.at(kMeasures[i]);
+    return judgement;
+  };
+  return read_json_file(run / kJudgementFileName, kJudgementFormat, read);
 }
 
 }  // namespace kalaha

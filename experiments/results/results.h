@@ -1,5 +1,4 @@
-// The results of a comparison: each group's means over its seeds, and how it differs from the
-// first.
+// The results of a comparison: each group's means over its seeds, and its lead on the first.
 #pragma once
 
 #include "experiments/results/obstacles.h"

@@ -2,6 +2,7 @@
 
 #include "support/formats/json_file.h"
 #include "support/mapped.h"
+#include "support/system/line_reader.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
 
@@ -58,8 +59,9 @@ SweepPlan read_plan(const Path& folder) {
       throw InputError("it is damaged, since it has {} runs", plan.runs());
     return plan;
   };
-  if (const auto plan = read_json_file(folder / kSweepFileName, kSweepFormat, read)) return *plan;
-  throw InputError("{}: it is damaged", show(folder / kSweepFileName));
+  const Path file = folder / kSweepFileName;
+  if (const auto plan = read_json_file(file, kSweepFormat, read, kMaxTextBytes)) return *plan;
+  throw InputError("{}: it is damaged", show(file));
 }
 
 }  // namespace kalaha

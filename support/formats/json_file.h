@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "support/system/files.h"
-#include "support/system/line_reader.h"
 #include "support/text/numbers.h"
 
 namespace kalaha {
@@ -17,14 +16,14 @@ inline void write_json_file(const Path& file, int version, const nlohmann::order
 }
 
 /// What `read` makes of the object. Nothing if the file is missing or damaged. Throws InputError if
-/// its version is later than `version`.
+/// it has more than `limit` bytes, or a version that is later than `version`.
 template <class Read>
-auto read_json_file(const Path& file, int version, Read read)
+auto read_json_file(const Path& file, int version, Read read, uint64_t limit = 1 << 20)
     -> std::optional<decltype(read(nlohmann::json()))> {
   if (!path_exists(file)) return std::nullopt;
   try {
-    const auto object = nlohmann::json::parse(read_file(file, kMaxTextBytes));
-    if (object.at("format_version").get<double>() > version)
+    const auto object = nlohmann::json::parse(read_file(file, limit));
+    if (object.at("format_version") > version)
       throw InputError("{} has a later format, and needs a newer kalaha", show(file));
     return in_context(show(file), [&] { return read(object); });
   } catch (const nlohmann::json::exception&) {

@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "cli/invocation.h"
-#include "cli/views/views.h"
 
 namespace kalaha {
 
