@@ -11,6 +11,18 @@ extern "C" int __wrap_fcntl(int, int command, ...) { return std::printf("%d ", c
 int main() { kalaha::write_atomically("file", {"text"}); }
 """
 
+# The first job's child holds the script's output open, and so would be heard if it lived on.
+TWO_JOBS = """source "$1"
+die() { echo "$1"; exit 1; }
+slow() { sh -c 'echo >ready; sleep 20; echo "lived on" >&3' | cat; }
+failing() { echo began; false; echo "went on"; }
+mkfifo ready
+start slow.log slow 3>&1
+read -r <ready
+start failing.log failing
+finish $! failing.log "it failed"
+"""
+
 
 class Setup(InFolder):
     def test_the_scripts_leave_nothing_to_the_systems_regular_expressions(self):
@@ -19,6 +31,10 @@ class Setup(InFolder):
         done = self.attempt("env", "KALAHA_SETUP=brew", ROOT / "run", "--version")
         self.assertEqual(done.returncode, 1)
         self.assertIn("must be conda or debian", done.stderr)
+
+    def test_a_failed_job_fails_the_script_and_the_other_jobs_end_with_it(self):
+        done = self.attempt("bash", "-euo", "pipefail", "-c", TWO_JOBS, "bash", ROOT / "tests/tools/common.sh")
+        self.assertEqual((done.returncode, done.stdout), (1, "began\nit failed\n"))
 
     def test_what_run_builds_is_all_that_is_installed(self):
         target = re.search(r'compile "\$build" (\w+)\n.*exec "\$build/kalaha"', (ROOT / "run").read_text())[1]

@@ -33,7 +33,7 @@ step "The C++ tests"
 ctest --test-dir "$build" --output-on-failure --parallel "$(cores)"
 
 # These keep one core busy, and so run beside the next steps.
-(cd web && npm test --silent) >"$build/web-tests.log" 2>&1 &
+start "$build/web-tests.log" npm --prefix web test --silent
 web_tests=$!
 
 # clang-tidy takes whatever time the next steps leave. It reads a folder as one unit, as the compiler does.
@@ -46,12 +46,13 @@ else
   unchecked+='|/training/torch/|/kalaha_learner'
   say "SKIPPED: training/torch/, as clang-tidy cannot parse Debian's LibTorch headers, and bindings/python/"
 fi
-(
+tidy_all() {
   "${tidy[@]}" examples/play.c -- -std=c99 "-I$build/include"
   { sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' "$build/compile_commands.json" && printf '%s\n' tests/fuzz/fuzzer.cpp tests/platforms/*.cpp; } |
     grep -Ev "$unchecked" | tr '\n' '\0' | xargs -0 -n 1 -P "$(cores)" "${tidy[@]}" "--extra-arg=-I$root" 2>&1 |
     { grep -v 'warnings\? generated' || true; }
-) >"$build/tidy.log" 2>&1 &
+}
+start "$build/tidy.log" tidy_all
 tidying=$!
 
 step "Formatting, and the linters of the scripts, the web code and Python"

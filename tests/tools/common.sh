@@ -3,6 +3,18 @@
 
 step() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS"; }
 
+# Starts a job with its output in the log $1. It has a process group of its own, which ends when this script does.
+start() {
+  set -m
+  "${@:2}" </dev/null >"$1" 2>&1 &
+  set +m
+}
+end_jobs() {
+  local job
+  for job in $(jobs -p); do kill -- "-$job" 2>/dev/null || true; done
+}
+trap end_jobs EXIT
+
 # Waits for the job $1, and shows its log $2. If it failed, dies with the message $3.
 finish() {
   local status=0
@@ -34,7 +46,7 @@ start_building() {
   run_cmake "$build" -DKALAHA_WERROR=ON
   python=
   if [[ -n $prefix ]]; then set_up_python; fi
-  compile "$build" "$1" >"$build/build.log" 2>&1 &
+  start "$build/build.log" compile "$build" "$1"
   building=$!
   tools=
   if [[ -n $prefix ]]; then
