@@ -23,8 +23,10 @@ auto read_json_file(const Path& file, int version, Read read, uint64_t limit = 1
   if (!path_exists(file)) return std::nullopt;
   try {
     const auto object = nlohmann::json::parse(read_file(file, limit));
-    if (object.at("format_version") > version)
+    const nlohmann::json& stored = object.at("format_version");
+    if (stored > version)  // Any text counts as later than a number.
       throw InputError("{} has a later format, and needs a newer kalaha", show(file));
+    if (!stored.is_number()) return std::nullopt;
     return in_context(show(file), [&] { return read(object); });
   } catch (const nlohmann::json::exception&) {
     return std::nullopt;
