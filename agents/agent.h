@@ -38,6 +38,8 @@ struct Analysis {
   /// From an outcome network: -1 for a sure loss, up to 1 for a sure win.
   std::optional<double> outcome = {};
   std::array<std::optional<double>, kMaxPits> move_outcomes{};
+  /// The error that the network expects of its own value of the position, or of its outcome.
+  std::optional<double> doubt = {};
 };
 
 /// Of a game that is over.

@@ -40,10 +40,13 @@ class NetworkAgent : public Agent {
 
   Analysis analyze(Position position, Random& /*random*/) override {
     Node node = {position};
-    node.receive(predict(position));
+    const Prediction prediction = predict(position);
+    node.receive(prediction);
     const float limit = value_limit(network_->value_kind(), position);
     root_ = {position, std::clamp(float(node.value), -limit, limit)};
     Analysis analysis = is_known(position) ? look_up(position) : look_ahead(position);
+    if (network_->has_doubt())
+      analysis.doubt = doubt_of(prediction, limit) / (has_margins() ? 1 : kWinWorth);
     for (const int pit : legal_moves(position)) {
       analysis.priors[pit] = node.prior[pit];
       root_.branches[pit].prior = float(node.prior[pit]);

@@ -10,6 +10,7 @@ network:
   width: 64
   blocks: 3
   value: outcome          # win, draw or loss
+  doubt: false
 
 selfplay:
   search: puct            # the policy target is the share of visits

@@ -10,6 +10,7 @@ network:
   width: 64
   blocks: 3
   value: margin           # or `outcome`, as the paper has for board games
+  doubt: false
 
 selfplay:
   search: gumbel          # the policy target is softmax(logits + sigma(completed q))

@@ -10,6 +10,7 @@ network:
   width: 64
   blocks: 3
   value: margin
+  doubt: false
 
 selfplay:
   search: one-ply         # value the position after each move, and play the best

@@ -131,6 +131,7 @@ Json analysis_json(const Game& game, Position position, const Analysis& analysis
                  {"game", to_string(game)}};
   if (detail == Detail::kValues) return answer;
   answer["outcome"] = json_number(analysis.outcome);
+  answer["doubt"] = json_number(analysis.doubt);
   answer["value_of"] = analysis.move == kNoMove || is_own_view(analysis) ? "position" : "move";
   answer["line"] = from_one(analysis.line);
   return answer;

@@ -75,8 +75,10 @@ Model starting_with(const Model& model, int stones) {
 }
 
 Model grown(const Model& model, int width, int blocks, Random random) {
-  Model larger = initial_model(model.game,
-                               {width, blocks, model.shape.value, model.shape.more_stones}, random);
+  NetworkShape shape = model.shape;
+  shape.width = width;
+  shape.blocks = blocks;
+  Model larger = initial_model(model.game, shape, random);
   larger.games = model.games;
   const int narrow = model.shape.width;
   const std::vector<Parameter> old_parts = gated_layout(model.game, model.shape);
@@ -96,6 +98,12 @@ Model grown(const Model& model, int width, int blocks, Random random) {
     }
   }
   return larger;
+}
+
+Model with_doubt(Model model, bool has_doubt) {
+  model.shape.has_doubt = has_doubt;
+  model.weights.resize(count_weights(gated_layout(model.game, model.shape)));
+  return model;
 }
 
 std::vector<float> folded_embedding(const Model& model) {

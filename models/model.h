@@ -43,6 +43,9 @@ Model starting_with(const Model& model, int stones);
 /// the new units are ready to learn.
 Model grown(const Model& model, int width, int blocks, Random random);
 
+/// A gated `model` with or without the doubt's weights. New ones are 0, and ready to learn.
+Model with_doubt(Model model, bool has_doubt);
+
 /// The embedding's table with each row's share of the slope added in.
 std::vector<float> folded_embedding(const Model& model);
 

@@ -13,11 +13,12 @@
 namespace kalaha {
 namespace {
 
-// A file has the lowest version that can hold it. The second adds 16-bit weights, and the third
-// other types of network than gated.
+// A file has the lowest version that can hold it. The second adds 16-bit weights, the third other
+// types of network than gated, and the fourth doubt.
 constexpr FileFormat kFloatFormat = {"kalaha-model", 1};
 constexpr FileFormat kHalfFormat = {"kalaha-model", 2};
 constexpr FileFormat kAnyTypeFormat = {"kalaha-model", 3};
+constexpr FileFormat kDoubtFormat = {"kalaha-model", 4};
 /// In the metadata, before each key that a type of network declares.
 constexpr std::string_view kKeyPrefix = "network.";
 constexpr uint64_t kMaxModelBytes = uint64_t{512} << 20;
@@ -33,6 +34,7 @@ NetworkShape read_shape(const TensorFile& file) {
   NetworkShape shape = parse_shape(file.text("width"), file.text("blocks"), file.text("value"),
                                    has_more ? file.text("more_stones") : "");
   if (file.metadata.contains("type")) shape.type = printable(file.text("type"));
+  shape.has_doubt = file.metadata.contains("doubt");
   for (const auto& entry : file.metadata) {
     if (shape.is_gated() || !entry.first.starts_with(kKeyPrefix)) continue;
     const std::string key = printable(entry.first.substr(kKeyPrefix.size()));
@@ -67,13 +69,15 @@ std::string file_of(const Model& model, std::span<const Number> weights, const s
   if (!model.shape.more_stones.empty())
     file.metadata["more_stones"] = fmt::format("{}", fmt::join(model.shape.more_stones, ","));
   if (!model.shape.is_gated()) file.metadata["type"] = model.shape.type;
+  if (model.shape.has_doubt) file.metadata["doubt"] = "true";
   for (const auto& [key, value] : model.shape.keys)
     file.metadata[std::string(kKeyPrefix) + key] = fmt::format("{}", value);
   for (const Parameter& parameter : layout_of(model)) {
     file.tensors[parameter.name] = {type, parameter.shape,
                                     bytes_of(weights.subspan(parameter.offset, parameter.size()))};
   }
-  return serialize(file, model.shape.is_gated() ? format : kAnyTypeFormat);
+  if (!model.shape.is_gated()) format = kAnyTypeFormat;
+  return serialize(file, model.shape.has_doubt ? kDoubtFormat : format);
 }
 
 void append_weights(const TensorView& tensor, const Parameter& parameter,
@@ -116,7 +120,7 @@ std::vector<uint16_t> exact_halves(const Model& model) {
 }
 
 Model parse_model(std::string_view bytes) {
-  const TensorFile file = parse_tensor_file(bytes, kAnyTypeFormat);
+  const TensorFile file = parse_tensor_file(bytes, kDoubtFormat);
   Model model = {parse_game(file.text("game")),
                  read_shape(file),
                  {},

@@ -13,7 +13,14 @@ namespace kalaha {
 struct Prediction {
   std::array<float, kMaxPits> logits;  ///< For every pit, empty ones too.
   float value;                         ///< For the mover: a lead in stones, or a result.
+  /// The logarithm of the error that the network expects of that value. 0 if it has no doubt.
+  float log_doubt = 0;
 };
+
+/// In stones. A value that lies within ± `limit` cannot be further off than twice that.
+inline float doubt_of(const Prediction& prediction, float limit) {
+  return std::min(std::exp(prediction.log_doubt), 2 * limit);
+}
 
 /// All that the search knows of a back end. Immutable, so threads can share one.
 class Network {
@@ -22,16 +29,21 @@ class Network {
 
   const Rules& rules() const { return rules_; }
   ValueKind value_kind() const { return value_kind_; }
+  bool has_doubt() const { return has_doubt_; }
 
   virtual void evaluate(std::span<const Position> positions,
                         std::span<Prediction> predictions) const = 0;
 
  protected:
-  explicit Network(const Model& model) : rules_(model.game.rules), value_kind_(model.shape.value) {}
+  explicit Network(const Model& model)
+      : rules_(model.game.rules),
+        value_kind_(model.shape.value),
+        has_doubt_(model.shape.has_doubt) {}
 
  private:
   Rules rules_;
   ValueKind value_kind_;
+  bool has_doubt_;
 };
 
 /// A gated network with 8-bit weights and activations. A position's prediction is the same, bit
@@ -44,10 +56,10 @@ std::shared_ptr<const Network> float_network(const Model& model);
 /// Weights that are finite can still overflow, and the search must never see a NaN.
 constexpr float kLargestOutput = 1e4F;
 
-/// From the head's outputs: a logit for each pit, and then the value.
+/// From a network's outputs: a logit for each pit, the value, and the logarithm of the doubt.
 inline Prediction prediction_of(const float* outputs, int pits) {
   const auto tame = [](float number) { return std::abs(number) < kLargestOutput ? number : 0; };
-  Prediction prediction = {{}, tame(kValueScale * outputs[pits])};
+  Prediction prediction = {{}, tame(kValueScale * outputs[pits]), tame(outputs[pits + 1])};
   for (int pit = 0; pit < pits; ++pit) prediction.logits[pit] = tame(outputs[pit]);
   return prediction;
 }

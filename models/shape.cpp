@@ -61,6 +61,10 @@ std::vector<Parameter> gated_layout(const Game& game, const NetworkShape& shape)
   }
   add("head.weight", {width, game.rules.pits() + 1});
   add("head.bias", {game.rules.pits() + 1});
+  if (shape.has_doubt) {
+    add("doubt.weight", {width, 1});
+    add("doubt.bias", {1});
+  }
   return layout;
 }
 

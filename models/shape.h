@@ -49,6 +49,7 @@ struct NetworkShape {
   std::vector<int> more_stones = {};
   std::string type = std::string(kGated);
   std::map<std::string, double> keys = {};  ///< Those that the type declares, such as `kernel`.
+  bool has_doubt = false;  ///< Whether it also predicts the error of its own value.
 
   bool is_gated() const { return type == kGated; }
   bool operator==(const NetworkShape&) const = default;
@@ -81,7 +82,8 @@ struct Parameter {
 };
 
 /// Those of a gated network, in order: the embedding's table and slope; each block's in.weight,
-/// in.bias and out.weight; the head's weight and bias. models/weights.h gives them by name.
+/// in.bias and out.weight; the head's weight and bias; and any doubt's weight and bias.
+/// models/weights.h gives them by name.
 std::vector<Parameter> gated_layout(const Game& game, const NetworkShape& shape);
 size_t count_weights(const std::vector<Parameter>& layout);
 

@@ -24,14 +24,21 @@ struct Weights {
   std::vector<Block> blocks;
   Part head;
   Part head_bias;
+  // These two are empty in a network without doubt.
+  Part doubt = {};
+  Part doubt_bias = {};
 };
 
 /// Names `parts`, which are in the order of `gated_layout`.
 template <class Part>
-Weights<Part> by_name(const std::vector<Part>& parts) {
-  Weights<Part> weights = {parts[0], parts[1], {}, parts[parts.size() - 2], parts.back()};
-  for (size_t first = 2; first + 2 < parts.size(); first += 3) {
+Weights<Part> by_name(const std::vector<Part>& parts, const NetworkShape& shape) {
+  const size_t head = 2 + 3 * size_t(shape.blocks);
+  Weights<Part> weights = {parts[0], parts[1], {}, parts[head], parts[head + 1]};
+  for (size_t first = 2; first < head; first += 3)
     weights.blocks.push_back({parts[first], parts[first + 1], parts[first + 2]});
+  if (shape.has_doubt) {
+    weights.doubt = parts[head + 2];
+    weights.doubt_bias = parts[head + 3];
   }
   return weights;
 }
@@ -52,7 +59,7 @@ inline Weights<MatrixView> weights_of(const Model& model) {
     parts.push_back(
         {std::span(model.weights).subspan(part.offset, part.size()), part.rows(), part.columns()});
   }
-  return by_name(parts);
+  return by_name(parts, model.shape);
 }
 
 }  // namespace kalaha

@@ -111,6 +111,9 @@ std::vector<Key> shape_keys(Config& c) {
       {"network.value", "margin", choice_field(c.network.value, value_kind_names()),
        "What the value predicts: the lead in the stones still to be won, or win, draw and loss.",
        kFixed},
+      {"network.doubt", "true", choice_field(c.network.has_doubt, {"false", "true"}),
+       "Whether the network also learns how wrong its value may be, which the search tuned uses.",
+       kFixed},
       {"network.init", "none",
        or_word("none", c.initial_model, text_field(c.initial_model, "pretrained, a path")),
        "A model, checkpoint or run folder whose weights the run starts from. It may be for other "
@@ -141,15 +144,15 @@ std::vector<Key> self_play_keys(Config& c) {
        choice_field(c.selfplay.value_target, {"search", "result"}),
        "TD(lambda) over the searches' values, or the game's result, as in AlphaZero."},
       {"selfplay.lambda",
-       "0.92",
+       "0.8",
        real_field(c.selfplay.lambda, 0, 1),
        "0 trusts this move's search, and 1 the rest of the game.",
        kFree,
        {"with the value_target search",
         [&c] { return c.selfplay.value_target == ValueTarget::kSearch; }}},
-      {"selfplay.opening_moves", "14", integer_field(c.selfplay.opening_moves, 0, 100),
+      {"selfplay.opening_moves", "24", integer_field(c.selfplay.opening_moves, 0, 100),
        "Each game starts after 0 to this many random moves."},
-      {"selfplay.random_moves", "0.06", real_field(c.selfplay.random_moves, 0, 1),
+      {"selfplay.random_moves", "0.12", real_field(c.selfplay.random_moves, 0, 1),
        "The share of later moves that are random."},
       {"selfplay.certify_every", "none",
        or_word("none", c.selfplay.certify_every,
@@ -176,19 +179,19 @@ std::vector<Key> learning_keys(Config& c) {
        "muon uses Muon for the blocks' matrices and AdamW for the rest.",
        kFree,
        {"with network.blocks above 0", [&c] { return c.network.blocks > 0; }}},
-      {"learner.learning_rate", "0.014", real_field(c.learner.learning_rate, 0, 1e9),
+      {"learner.learning_rate", "0.012", real_field(c.learner.learning_rate, 0, 1e9),
        "The peak rate. It falls in a line to zero at the run's limit."},
       {"learner.warmup_steps", "20", integer_field(c.learner.warmup_steps, 0, 1'000'000),
        "Steps over which the rate rises, at the start and after the limits change."},
       {"learner.weight_decay", "0.1", real_field(c.learner.weight_decay, 0, 10),
        "Decoupled weight decay."},
-      {"learner.value_weight", "1", real_field(c.learner.value_weight, 0, 1000),
+      {"learner.value_weight", "2.5", real_field(c.learner.value_weight, 0, 1000),
        "The weight of the value loss beside the policy loss."},
       {"learner.batch_size", "2048", integer_field(c.learner.batch_size, 1, 1 << 20),
        "Positions a step."},
       {"learner.window", "300000", integer_field(c.learner.window, 100, kMostGames),
        "The replay keeps this many of the latest positions, at 32 bytes each.", kFixed},
-      {"learner.reuse", "1.5", real_field(c.learner.reuse, 0.01, 1000),
+      {"learner.reuse", "1", real_field(c.learner.reuse, 0.01, 1000),
        "How often a position is learned from, on average."},
 
       {"evaluation.every", "auto",
@@ -269,6 +272,10 @@ Config amend_config(Config base, std::string_view yaml, const std::string& file_
   read_over(settings, base, yaml, file_name, assignments);
   settings.finish();
   return base;
+}
+
+Config parse_stored_config(std::string_view yaml, const std::string& file_name) {
+  return amend_config(parse_config("", "", {"network.doubt=false"}), yaml, file_name);
 }
 
 std::string to_yaml(Config config, bool with_comments) {

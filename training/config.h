@@ -93,6 +93,10 @@ Config parse_config(std::string_view yaml, const std::string& file_name,
 Config amend_config(Config base, std::string_view yaml, const std::string& file_name,
                     const std::vector<std::string>& assignments = {});
 
+/// For the YAML that a run or a sweep has stored. It lacks the keys that came after its release,
+/// and those get the values with which it goes on as it began.
+Config parse_stored_config(std::string_view yaml, const std::string& file_name);
+
 std::string to_yaml(Config config, bool with_comments = false);
 /// Each key with its value, in the order of declaration.
 SettingList list_settings(Config config);

@@ -55,6 +55,7 @@ Model named_model(const Config& config) {
         "the model is for another game, with another board: it has {}, and here the game is {}",
         to_string(model.game), to_string(config.game));
   }
+  if (model.shape.is_gated()) model = with_doubt(model, config.network.has_doubt);
   NetworkShape shape = model.shape;
   shape.more_stones = config.network.more_stones;  // These may differ.
   if (shape != config.network) {
@@ -62,9 +63,10 @@ Model named_model(const Config& config) {
     for (const auto& [key, value] : shape.keys)
       own_keys += fmt::format(" network.{}={},", key, value);
     throw InputError(
-        "the model needs network.type={},{} network.width={}, network.blocks={} and "
-        "network.value={}",
-        shape.type, own_keys, shape.width, shape.blocks, value_kind_names()[size_t(shape.value)]);
+        "the model needs network.type={},{} network.width={}, network.blocks={}, "
+        "network.value={} and network.doubt={}",
+        shape.type, own_keys, shape.width, shape.blocks, value_kind_names()[size_t(shape.value)],
+        shape.has_doubt);
   }
   model.game.rules = config.game.rules;
   model = with_stones(model, config.game.stones, config.network.more_stones);

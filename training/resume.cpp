@@ -1,4 +1,5 @@
 // How a trainer comes to be: for a new run, for one that resumes, or as a further rank of either.
+#include "agents/search/tuned/tuned.h"
 #include "models/libtorch.h"
 #include "support/system/machine.h"
 #include "support/text/numbers.h"
@@ -87,7 +88,7 @@ void Trainer::record_provenance() const {
   Contents contents = contents_to_be_judged_by(state_.config);
   contents.insert(start_contents_.begin(), start_contents_.end());
   contents.merge(provenance.contents);
-  write_provenance(folder().path(), {provenance.hardware, contents});
+  write_provenance(folder().path(), {provenance.hardware, contents, kTunedEdition});
 }
 
 }  // namespace kalaha

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "agents/search/tuned/constants.h"
 #include "models/network.h"
 
 namespace kalaha {
@@ -21,9 +22,10 @@ struct SearchSettings {
   double dirichlet_alpha = 1;
   double dirichlet_share = 0.25;
   int temperature_moves = 30;
-  double logits_per_stone = 1.5;  ///< tuned, and the next two.
+  double logits_per_stone = 1;  ///< tuned, and the next three.
   bool backs_up_mean = false;
   unsigned without = 0;  ///< A bit for each Departure that is switched off.
+  TunedConstants constants = {};
 };
 
 struct SearchParts {
@@ -43,7 +45,7 @@ struct Root {
 /// Values are in the network's terms, for the player to move.
 struct SearchResult {
   int move = kNoMove;       ///< The one to play, which in self-play may explore.
-  int best_move = kNoMove;  ///< The one that `policy` likes most.
+  int best_move = kNoMove;  ///< The one that it would play without exploring.
   float value = 0;
   PerPit<float> policy = {};  ///< What the network should learn to say.
   PerPit<float> q = {};       ///< Each move's value; a guess if it has no visits.

@@ -65,7 +65,7 @@ std::vector<Key> search_keys(SearchSettings& settings, SearchUse use) {
 Key simulations_key(SearchSettings& settings, SearchUse use) {
   int& count = settings.simulations;
   if (use == SearchUse::kPlay) return {"simulations", "", integer_field(count, 0, kMaxSimulations)};
-  return {"simulations", "16", integer_field(count, 1, 100'000), "Simulations a move."};
+  return {"simulations", "12", integer_field(count, 1, 100'000), "Simulations a move."};
 }
 
 size_t tree_bytes(const SearchSettings& settings) {

@@ -61,15 +61,17 @@ void bind_models(nb::module_& module) {
   module.attr("WIN_WORTH") = kWinWorth;
   nb::class_<Layout>(module, "Layout")
       .def("__init__",
-           [](Layout* layout, const Game& game, Text width, Text blocks, Text value, Text more) {
+           [](Layout* layout, const Game& game, Text width, Text blocks, Text value, Text more,
+              bool doubt) {
              new (layout) Layout{game, parse_shape(width, blocks, value, more)};
+             layout->shape.has_doubt = doubt;
            })
       .def("game", [](const Layout& layout) { return layout.game; })
       .def("shape",
            [](const Layout& layout) {
              const NetworkShape& shape = layout.shape;
              return std::tuple(shape.width, shape.blocks, value_kind_names()[size_t(shape.value)],
-                               shape.more_stones);
+                               shape.more_stones, shape.has_doubt);
            })
       .def("tensors", &Layout::tensors)
       .def("encode", &Layout::encode)

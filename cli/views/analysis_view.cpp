@@ -76,6 +76,11 @@ void print_analysis(const Game& game, Position position, const Analysis& analysi
   print_table(rows, alignment);
   if (analysis.line.size() > 1)
     print_line("  It expects: " + line_text(rules, position, analysis.line));
+  if (analysis.doubt) {
+    print_line(fmt::format("  Doubt: the network expects its own {} to be off by {:.2f}{}",
+                           analysis.outcome ? "outcome" : "value", *analysis.doubt,
+                           analysis.outcome ? "" : " stones"));
+  }
 }
 
 }  // namespace kalaha

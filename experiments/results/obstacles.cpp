@@ -68,6 +68,10 @@ bool has_other_contents(const RowPair& pair) {
   });
 }
 
+bool has_other_editions(const RowPair& pair) {
+  return pair.differ_in([](const ReportedRun& run) { return run.provenance.tuned_edition; });
+}
+
 bool has_other_hardware(const RowPair& pair) {
   std::set<Hardware> all;
   for (const ReportedRun* run : pair.counted) {
@@ -103,7 +107,7 @@ struct Check {
   Obstacle obstacle;
 };
 
-constexpr std::array<Check, 8> kChecks = {{
+constexpr std::array<Check, 9> kChecks = {{
     {lacks_seeds,
      {"seeds missing",
       "a run did not reach its limit, and the others alone would flatter its row"}},
@@ -116,6 +120,8 @@ constexpr std::array<Check, 8> kChecks = {{
     {has_other_opponents, {"another opponent", "the runs differ in evaluation.reference_opponent"}},
     {has_other_contents,
      {"changed files", "a file that the runs name held different things for each"}},
+    {has_other_editions,
+     {"another release", "the runs are from releases whose search tuned plays differently"}},
     {has_other_hardware,
      {"other hardware",
       "the runs had a limit in time, and not the same processor, device and threads"}},

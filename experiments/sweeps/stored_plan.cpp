@@ -48,7 +48,7 @@ SweepPlan read_plan(const Path& folder) {
       const auto text_of = [&](const char* name) { return stored.at(name).get<std::string>(); };
       SweepRow& row = plan.rows.emplace_back(
           SweepRow{printable(text_of("name")), printable(text_of("config")), stored.at("settings"),
-                   parse_config(text_of("yaml"), "a row's config"), text_of("folder")});
+                   parse_stored_config(text_of("yaml"), "a row's config"), text_of("folder")});
       if (stored.contains("contents")) row.contents = stored.at("contents").get<Contents>();
       const bool is_inside =
           !row.folder.empty() && row.folder[0] != '.' && row.folder.find('/') == std::string::npos;

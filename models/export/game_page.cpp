@@ -31,6 +31,7 @@ static nlohmann::json model_for_page(const Model& model) {
   return {{"width", model.shape.width},
           {"blocks", model.shape.blocks},
           {"margins", model.shape.value == ValueKind::kMargin},
+          {"hasDoubt", model.shape.has_doubt},
           {"total", encoder.total()},
           {"rows", encoder.rows()},
           {"firstRows", first_rows},

@@ -26,7 +26,10 @@ Integers counting(int first, int count, int step = 1) {
 class Exporter {
  public:
   explicit Exporter(const Model& model)
-      : model_(model), encoder_(model.game, model.shape), pits_(model.game.rules.pits()) {}
+      : model_(model),
+        weights_(weights_of(model)),
+        encoder_(model.game, model.shape),
+        pits_(model.game.rules.pits()) {}
 
   std::string run() {
     const Value position = graph_.input("position", Type::kInt32, {2 * pits_ + 2});
@@ -35,10 +38,15 @@ class Exporter {
     const Value both = graph_.node("Concat", {own, opposite}, {{"axis", 1}});
     const Value lead =
         graph_.node("Sub", {columns(position, {pits_}), columns(position, {2 * pits_ + 1})});
-    const Value outputs = forward(embed(both, lead));
+    const Value hidden = blocks(embed(both, lead));
+    const Value outputs = linear(hidden, weights_.head, weights_.head_bias);
     const Ending ending = ending_of(own, opposite, lead);
     add_policy(columns(outputs, counting(0, pits_)), own, ending);
-    add_value(columns(outputs, {pits_}), both, lead, ending);
+    const Value limit = has_margins() ? graph_.sum(graph_.cast(both, Type::kFloat), true)
+                                      : graph_.scalar(kWinWorth);
+    add_value(columns(outputs, {pits_}), limit, lead, ending);
+    if (model_.shape.has_doubt)
+      add_doubt(linear(hidden, weights_.doubt, weights_.doubt_bias), limit, ending);
     return graph_.model(
         "position: the mover's pits in sowing order, the mover's store, then the opponent's. "
         "policy: column 0 is pit 1. value: the mover's final margin.",
@@ -79,6 +87,10 @@ class Exporter {
   Value constant(const MatrixView& matrix) {
     return graph_.floats(matrix.numbers, {matrix.rows, matrix.columns});
   }
+  Value linear(const Value& inputs, const MatrixView& matrix, const MatrixView& bias) {
+    return graph_.node("Gemm", {inputs, constant(matrix), constant(bias)});
+  }
+  bool has_margins() const { return model_.shape.value == ValueKind::kMargin; }
 
   /// `Encoder`'s capture inputs. Tables say, for each pit and count, where the last stone lands,
   /// what that pit must hold beforehand to capture, and what the sowing adds opposite.
@@ -126,17 +138,16 @@ class Exporter {
     return graph_.sum(graph_.node("Gather", {table, rows}), false);
   }
 
-  Value forward(Value hidden) {
+  Value blocks(Value hidden) {
     const int width = model_.shape.width;
-    const Weights weights = weights_of(model_);
-    for (const auto& block : weights.blocks) {
-      const Value wide = graph_.node("Gemm", {hidden, constant(block.in), constant(block.bias)});
+    for (const auto& block : weights_.blocks) {
+      const Value wide = linear(hidden, block.in, block.bias);
       const Value gated =
           graph_.node("Mul", {graph_.node("Relu", {columns(wide, counting(0, width))}),
                               columns(wide, counting(width, width))});
       hidden = graph_.node("Add", {hidden, graph_.node("MatMul", {gated, constant(block.out)})});
     }
-    return graph_.node("Gemm", {hidden, constant(weights.head), constant(weights.head_bias)});
+    return hidden;
   }
 
   void add_policy(const Value& logits, const Value& own, const Ending& ending) {
@@ -150,10 +161,8 @@ class Exporter {
   }
 
   /// An outcome network knows no margins, so its value is NaN, and its view is a third output.
-  void add_value(const Value& raw, const Value& both, const Value& lead, const Ending& ending) {
-    const bool margins = model_.shape.value == ValueKind::kMargin;
-    const Value limit =
-        margins ? graph_.sum(graph_.cast(both, Type::kFloat), true) : graph_.scalar(kWinWorth);
+  void add_value(const Value& raw, const Value& limit, const Value& lead, const Ending& ending) {
+    const bool margins = has_margins();
     const Value scaled = graph_.node("Mul", {raw, graph_.scalar(kValueScale)});
     const Value predicted =
         graph_.node("Min", {graph_.node("Max", {scaled, graph_.node("Neg", {limit})}), limit});
@@ -167,7 +176,16 @@ class Exporter {
     graph_.output("outcome", graph_.sum(outcome, false), {});
   }
 
+  /// `doubt_of`, in the units of the value or the outcome.
+  void add_doubt(const Value& log_doubt, const Value& limit, const Ending& ending) {
+    const Value stones =
+        graph_.node("Min", {graph_.node("Exp", {log_doubt}), graph_.node("Add", {limit, limit})});
+    const Value doubt = has_margins() ? stones : graph_.node("Div", {stones, limit});
+    graph_.output("doubt", graph_.sum(at_the_end(ending, graph_.scalar(0), doubt), false), {});
+  }
+
   const Model& model_;
+  Weights<MatrixView> weights_;
   Encoder encoder_;
   int pits_;
   OnnxGraph graph_;

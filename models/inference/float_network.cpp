@@ -12,9 +12,10 @@ namespace {
 class FloatNetwork : public Network {
  public:
   explicit FloatNetwork(const Model& model) : Network(model), encoder_(model.game, model.shape) {
-    weights_ = by_name(mapped(gated_layout(model.game, model.shape), [&](const Parameter& part) {
+    const auto matrix_of = [&](const Parameter& part) {
       return Matrix(Matrix::Map(&model.weights[part.offset], part.rows(), part.columns()));
-    }));
+    };
+    weights_ = by_name(mapped(gated_layout(model.game, model.shape), matrix_of), model.shape);
   }
 
   /// One position at a time, so that no sum depends on the batch.
@@ -40,7 +41,10 @@ class FloatNetwork : public Network {
           halves.head(hidden.size()).cwiseMax(0).cwiseProduct(halves.tail(hidden.size()));
       hidden += gated * block.out;
     }
-    return hidden * weights_.head + weights_.head_bias;
+    Row outputs = Row::Zero(rules().pits() + 2);
+    outputs.head(rules().pits() + 1) = hidden * weights_.head + weights_.head_bias;
+    if (has_doubt()) outputs.tail(1) = hidden * weights_.doubt + weights_.doubt_bias;
+    return outputs;
   }
 
   Encoder encoder_;

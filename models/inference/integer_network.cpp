@@ -18,25 +18,21 @@
 HWY_BEFORE_NAMESPACE();
 namespace kalaha::HWY_NAMESPACE {
 
-constexpr int kHeadWidth = std::max(kLanes, kOutputs);
-
 struct Scratch {
   alignas(64) std::array<float, kGroupRoom> hidden;
   alignas(64) std::array<float, kGroupRoom> gated;
-  alignas(64) std::array<float, kGroup * kHeadWidth> outputs;
+  alignas(64) std::array<float, kGroup * kOutputs> outputs;
   Rounded rounded_hidden;
   Rounded rounded_gated;
 };
 
-HWY_INLINE void tame(const float* outputs, Prediction& prediction) {
-  const hn::CappedTag<float, kOutputs> tag;
-  std::array<float, kOutputs> numbers;
-  for (size_t i = 0; i < numbers.size(); i += hn::Lanes(tag)) {
-    const auto some = hn::Load(tag, outputs + i);
-    hn::StoreU(hn::IfThenElseZero(hn::Lt(hn::Abs(some), hn::Set(tag, kLargestOutput)), some), tag,
-               &numbers[i]);
+HWY_INLINE void tame(float* outputs, int count) {
+  const FloatTag tag;
+  for (int i = 0; i < count; i += kLanes) {
+    const Floats some = hn::Load(tag, outputs + i);
+    hn::Store(hn::IfThenElseZero(hn::Lt(hn::Abs(some), hn::Set(tag, kLargestOutput)), some), tag,
+              outputs + i);
   }
-  prediction = std::bit_cast<Prediction>(numbers);
 }
 
 template <class Products>
@@ -71,8 +67,8 @@ class IntegerNetwork : public Network {
         : matrix_(matrix), scales_(matrix.scales.begin(), matrix.scales.end()) {
       scales_.resize(round_up(matrix.columns, kLanes));
     }
-    void add(const Rounded& input, int count, float* rows) const {
-      matrix_.multiply(input, count, {scales_.data(), rows, std::ssize(scales_)});
+    void add(const Rounded& input, int count, float* rows, int width) const {
+      matrix_.multiply(input, count, {scales_.data(), rows, width});
     }
 
    private:
@@ -91,23 +87,27 @@ class IntegerNetwork : public Network {
     auto& [hidden, gated, outputs, rounded_hidden, rounded_gated] = scratch;
     embedding_.apply(positions, count, hidden.data());
     round_rows(hidden.data(), count, width_, rounded_hidden);
-    for (int i = 0; i < count; ++i) std::ranges::copy(head_bias_, &outputs[i * kHeadWidth]);
+    for (int i = 0; i < count; ++i) std::ranges::copy(head_bias_, &outputs[i * kOutputs]);
     for (const Block& block : blocks_) {
-      const bool is_last = &block == &blocks_.back();
       block.in.multiply(rounded_hidden, count, {block.bias.data(), gated.data(), width_});
       round_rows(gated.data(), count, width_, rounded_gated);
-      block.out.add(rounded_gated, count, is_last ? outputs.data() : hidden.data());
-      if (!is_last) round_rows(hidden.data(), count, width_, rounded_hidden);
+      if (&block == &blocks_.back()) {
+        block.out.add(rounded_gated, count, outputs.data(), kOutputs);
+      } else {
+        block.out.add(rounded_gated, count, hidden.data(), width_);
+        round_rows(hidden.data(), count, width_, rounded_hidden);
+      }
     }
-    head_.add(rounded_hidden, count, outputs.data());
-    for (int i = 0; i < count; ++i) tame(&outputs[i * kHeadWidth], predictions[i]);
+    head_.add(rounded_hidden, count, outputs.data(), kOutputs);
+    tame(outputs.data(), count * kOutputs);
+    for (int i = 0; i < count; ++i) predictions[i] = prediction_in(&outputs[i * kOutputs]);
   }
 
   int width_;
   Embedding embedding_;
   std::vector<Block> blocks_;
   Adder head_;
-  std::array<float, kHeadWidth> head_bias_ = {};
+  std::array<float, kOutputs> head_bias_ = {};
 };
 
 std::shared_ptr<const Network> make_network(const Model& model, bool has_dot_product) {

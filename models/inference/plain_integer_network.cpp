@@ -70,10 +70,8 @@ class PlainIntegerNetwork : public Network {
       add_product(round_row(gate(round_row(hidden), block)), block.out, is_last ? outputs : hidden);
     }
     add_product(round_row(hidden), model_.head, outputs);
-    std::array<float, kOutputs> tamed = {};
-    for (int i = 0; i < kOutputs; ++i)
-      tamed[i] = std::abs(outputs[i]) < kLargestOutput ? outputs[i] : 0;
-    return std::bit_cast<Prediction>(tamed);
+    for (float& output : outputs) output = std::abs(output) < kLargestOutput ? output : 0;
+    return prediction_in(outputs.data());
   }
 
   Row embed(Position position) const {

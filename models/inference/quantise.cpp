@@ -99,25 +99,27 @@ QuantisedBlock quantise_block(std::span<const float> in, std::vector<float> bias
   return {std::move(gates), std::move(bias), std::move(mixer)};
 }
 
-std::vector<float> as_predictions(const std::vector<float>& head, int pits) {
+/// The head and the doubt as one matrix, with the columns that `prediction_in` reads.
+std::vector<float> joined(const MatrixView& head, const MatrixView& doubt) {
+  const int pits = head.columns - 1;
   std::vector<float> rows;
-  for (auto row = head.begin(); row != head.end(); row += pits + 1) {
-    rows.insert(rows.end(), row, row + pits);
-    rows.insert(rows.end(), kMaxPits - pits, 0);
-    rows.push_back(kValueScale * row[pits]);
+  for (int row = 0; row < head.rows; ++row) {
+    const float* const outputs = &head.numbers[row * head.columns];
+    rows.push_back(doubt.numbers.empty() ? 0 : doubt.numbers[row]);
+    rows.push_back(kValueScale * outputs[pits]);
+    rows.insert(rows.end(), outputs, outputs + pits);
   }
   return rows;
 }
 
-std::vector<float> times_head(const MatrixView& out, const std::vector<float>& head) {
-  std::vector<float> product(size_t(out.rows) * kOutputs);
+std::vector<float> times_head(const MatrixView& out, const std::vector<float>& head, int columns) {
+  std::vector<float> product(size_t(out.rows) * columns);
   for (int row = 0; row < out.rows; ++row) {
-    std::array<float, kOutputs> sums = {};
+    float* __restrict const sums = &product[row * columns];
     for (int k = 0; k < out.columns; ++k) {
-      for (int i = 0; i < kOutputs; ++i)
-        sums[i] += out.numbers[row * out.columns + k] * head[k * kOutputs + i];
+      for (int i = 0; i < columns; ++i)
+        sums[i] += out.numbers[row * out.columns + k] * head[k * columns + i];
     }
-    std::ranges::copy(sums, &product[row * kOutputs]);
   }
   return product;
 }
@@ -128,16 +130,17 @@ QuantisedModel quantise(const Model& model) {
   const Weights weights = weights_of(model);
   QuantisedModel quantised = {};
   quantise_embedding(model, quantised);
-  const int pits = model.game.rules.pits();
-  const std::vector<float> head = as_predictions(weights.head.copy(), pits);
+  const int columns = model.game.rules.pits() + 2;
+  const std::vector<float> head = joined(weights.head, weights.doubt);
   for (const auto& block : weights.blocks) {
     const bool is_last = &block == &weights.blocks.back();
     quantised.blocks.push_back(quantise_block(
         block.in.numbers, block.bias.copy(),
-        is_last ? times_head(block.out, head) : block.out.copy(), model.shape.width));
+        is_last ? times_head(block.out, head, columns) : block.out.copy(), model.shape.width));
   }
-  quantised.head = quantise_matrix(head, kOutputs);
-  quantised.head_bias = as_predictions(weights.head_bias.copy(), pits);
+  quantised.head = quantise_matrix(head, columns);
+  quantised.head_bias = joined(weights.head_bias, weights.doubt_bias);
+  quantised.head_bias.resize(kOutputs);
   return quantised;
 }
 

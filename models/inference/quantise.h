@@ -9,6 +9,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "models/encoder.h"
@@ -16,8 +17,17 @@
 
 namespace kalaha {
 
-/// The numbers in a Prediction.
-constexpr int kOutputs = kMaxPits + 1;
+/// The head's columns are the doubt, the value in stones, and then the logits. In that order, a
+/// board of up to six pits needs only eight. This is room for any board, in whole vectors.
+constexpr int kOutputs = 16;
+
+inline Prediction prediction_in(const float* outputs) {
+  Prediction prediction;
+  std::memcpy(&prediction.logits, outputs + 2, sizeof(prediction.logits));
+  prediction.value = outputs[1];
+  prediction.log_doubt = outputs[0];
+  return prediction;
+}
 
 constexpr int kInputsPerChunk = 128;
 constexpr int bundle_of(int input) { return input / kInputsPerChunk * 2 + input / 2 % 2; }
@@ -64,7 +74,6 @@ struct QuantisedModel {
   /// Only the head reads what the last block adds. So that block's `out` is multiplied by the head
   /// beforehand and adds to the head's outputs, and the head itself reads that block's input.
   std::vector<QuantisedBlock> blocks;
-  /// The head has the layout and the units of a Prediction.
   QuantisedMatrix head;
   std::vector<float> head_bias;
 };

@@ -15,8 +15,8 @@ std::vector<std::string> matches_in(const std::string& text, const std::string& 
   return found;
 }
 
-constexpr std::array kFolders = {"support",  "env",         "models", "agents",  "evaluation",
-                                 "training", "experiments", "cli",    "bindings"};
+constexpr std::array kFolders = {"support",  "env",         "models", "agents", "evaluation",
+                                 "training", "experiments", "cli",    "tools",  "bindings"};
 
 std::vector<Path> sources_in(const std::string& folder) {
   std::vector<Path> sources;

@@ -117,6 +117,7 @@ TEST_F(ResultsOf, NoVerdictIsGivenWhereSomethingElseCouldExplainTheDifference) {
             [](ReportedRun& run) { run.status = Ending::kDiverged, run.judgement = {}; }},
            {"seeds missing", [](ReportedRun& run) { run.status = Ending::kUnfinished; }},
            {"not measured", [](ReportedRun& run) { run.is_as_planned = false; }},
+           {"another release", [](ReportedRun& run) { run.provenance.tuned_edition = 2; }},
            {"changed files",
             [](ReportedRun& run) { run.provenance.contents["network.init=base"] = 2; }},
            {"other hardware",

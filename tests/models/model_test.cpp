@@ -134,6 +134,23 @@ TEST(ModelFile, OfVersionTwoOpensAsTheFirstVersionsRounded) {
               second.games == first.games);
 }
 
+TEST(ModelFile, OfVersionFourHasDoubtAndWithoutItPredictsTheSameValues) {
+  const Path file = source_file("tests/data/format-4/model.safetensors");
+  const Model model = load_model(file);
+  EXPECT_EQ(serialize(model), contents(file));
+  EXPECT_EQ(parse_model(serialize_in_halves(model)).shape, model.shape);
+  const auto at_the_start = [](const Model& which) {
+    const Position start = start_position(which.game);
+    Prediction prediction;
+    float_network(which)->evaluate({&start, 1}, {&prediction, 1});
+    return prediction;
+  };
+  const Prediction whole = at_the_start(model);
+  const Prediction plain = at_the_start(parse_model(serialize(with_doubt(model, false))));
+  EXPECT_TRUE(whole.value == plain.value && whole.log_doubt != 0 && plain.log_doubt == 0);
+  EXPECT_NEAR(at_the_start(grown(model, 48, 3, Random(1))).log_doubt, whole.log_doubt, 1e-5);
+}
+
 TEST(ModelFile, OfVersionThreeHoldsAnyTypeWithItsKeysAndTensors) {
   const Path file = source_file("tests/data/format-3/conv.safetensors");
   const Model model = load_model(file);
@@ -174,7 +191,7 @@ TEST(ModelFile, IsRefusedIfItIsNewerMisshapenOrNotFinite) {
       whole += part;
     return whole;
   };
-  EXPECT_TRUE(refuses([&] { parse_model(rewritten("16", 4)); }, {"version '4'", "newer"}));
+  EXPECT_TRUE(refuses([&] { parse_model(rewritten("16", 5)); }, {"version '5'", "newer"}));
   EXPECT_TRUE(refuses([&] { parse_model(rewritten("32", 1)); }, {"does not fit"}));
   Model broken = tiny_model();
   broken.weights[5] = NAN;

@@ -44,7 +44,8 @@ class Onnx(InFolder):
         for row, answer in zip(expected, answers, strict=True):
             for move in answer["moves"]:
                 row[move["pit"] - 1] = move["probability"]
-        policy, value, *rest = session.run(None, {"position": np.array(positions, dtype=np.int32)})
+        names = [output.name for output in session.get_outputs() if output.name != "doubt"]
+        policy, value, *rest = session.run(names, {"position": np.array(positions, dtype=np.int32)})
         self.assertEqual((policy.dtype, value.dtype, value.shape), (np.float32, np.float32, (1000,)))
         np.testing.assert_allclose(policy, expected, rtol=0, atol=1e-4)
         np.testing.assert_allclose(value, np.array([answer["value"] for answer in answers], dtype=float), rtol=0, atol=1e-4)
@@ -55,9 +56,14 @@ class Onnx(InFolder):
         ended[:50, :pits] = ended[50:, pits + 1 : -1] = 0
         lines = "".join(",".join(map(str, position)) + "\n" for position in ended)
         margins = [answer["value"] for answer in self.answers("analyze", "-", "--rules", rules, "--agent", model, text=lines)]
-        policy, value, *outcome = session.run(None, {"position": ended})
+        policy, value, *outcome = session.run(names, {"position": ended})
         self.assertEqual((policy.any(), value.tolist()), (False, margins))
         np.testing.assert_array_equal(outcome, [np.sign(margins)] * len(rest))
+
+        self.assertEqual(len(session.get_outputs()) > len(names), answers[0]["doubt"] is not None)
+        if answers[0]["doubt"] is not None:
+            (doubt,) = session.run(["doubt"], {"position": np.array([*positions, ended[0]], dtype=np.int32)})
+            np.testing.assert_allclose(doubt, [*(answer["doubt"] for answer in answers), 0], rtol=1e-3)
         return session, rest
 
     def test_each_preset_matches_the_float_network(self):
@@ -65,7 +71,7 @@ class Onnx(InFolder):
         self.compare(self.trained("empty", "{rules: kalah-empty-capture}"), "kalah-empty-capture")
         session, _ = self.compare("pretrained", "kalaha")
         finished = np.array([[0] * 6 + [30] + [0] * 6 + [18], [0, 1, 0, 0, 0, 9, 22] + [0] * 6 + [16]], dtype=np.int32)
-        policy, value = session.run(None, {"position": finished})
+        policy, value = session.run(["policy", "value"], {"position": finished})
         self.assertEqual((policy.sum(), *value), (0, 12, -4))
 
     def test_other_boards_match_too(self):

@@ -10,14 +10,15 @@ from program import CC, CXX, KALAHA, LIBRARIES, InFolder, examples
 SLIPS = """
 namespace kalaha {
 struct Slips : NetworkModule {
-  explicit Slips(const Sizes& sizes) : slip(sizes.key("slip")), noise(sizes.key("noise")), head(sizes.inputs, sizes.pits + 1), norm(sizes.inputs) {
+  explicit Slips(const Sizes& sizes) : slip(sizes.key("slip")), noise(sizes.key("noise")), head(sizes.inputs, sizes.outputs()), norm(sizes.inputs) {
     if (slip != 1) register_module("head", head);
     if (slip == 2) sizes.key("heads");
     register_module("norm", norm);
   }
   Outputs forward(const Inputs& inputs) override {
     const Tensor all = head(torch::dropout(norm(slip == 3 ? inputs.counts.t() : inputs.counts), noise, is_training()));
-    return slip == 4 ? Outputs{all, all} : logits_and_value(all);
+    if (slip == 4) return {all, all};
+    return outputs_of(slip == 5 ? all.narrow(1, 0, 5) : all, 4);
   }
   double slip, noise;
   nn::Linear head;
@@ -27,7 +28,7 @@ std::shared_ptr<NetworkModule> make_slips(const Sizes& sizes) { return std::make
 }
 """
 MORE_CHANGES = (
-    '--- training/torch/networks/list.h\n+  NETWORK("slips", make_slips, {"slip", 0, 0, 4, "Which."}, {"noise", 0.2, 0.0, 1.0, "Dropout."}) \\\n   NETWORK("mlp", make_mlp) \\\n',
+    '--- training/torch/networks/list.h\n+  NETWORK("slips", make_slips, {"slip", 0, 0, 5, "Which."}, {"noise", 0.2, 0.0, 1.0, "Dropout."}) \\\n   NETWORK("mlp", make_mlp) \\\n',
     "--- training/torch/networks/gated.cpp\n-    return torch::addmm(hidden, halves[0].relu() * halves[1], out_weight);\n+    return hidden;\n",
 )
 SMALL = ("game.pits=4", "stop.games=3000", "learner.batch_size=256", "evaluation.opponents=none")
@@ -100,7 +101,8 @@ class Tutorial(InFolder):
         self.assertGreater(first_number(whole, "norm.running_mean"), 0.1)
 
     def test_each_slip_is_named_before_anything_is_written(self):
-        causes = {f"network.slip={slip}": cause for slip, cause in enumerate(("register_module", "key heads", "does not run", "shape [11, 4]"), 1)}
+        slips = ("register_module", "key heads", "does not run", "shape [11, 4]", "network.doubt is false")
+        causes = {f"network.slip={slip}": cause for slip, cause in enumerate(slips, 1)}
         for setting, cause in (causes | {"network.type=gated": "twins would run in its place"}).items():
             done = self.attempt(self.program, "train", "quick", "--set", *SMALL, "network.type=slips", setting, "--out", "refused")
             self.assertEqual((done.returncode, (self.folder / "refused").exists()), (2, False))

@@ -67,6 +67,27 @@ class RoundTrip(Case):
         self.assertEqual(program("certify", path)["line"], kalaha.certify(network.agent()).line)
         self.assertEqual(program("export", path, "--out", self.folder / "mine.html")["game"], "rules=kalah pits=4 stones=3")
 
+    def test_the_doubt_is_that_of_the_library(self):
+        torch.manual_seed(1)
+        for value in ("margin", "outcome"):
+            network = kalaha.torch.Network(SMALL, 32, 2, value, doubt=True)
+            agent, positions = network.agent("0,precision=float"), random_positions(SMALL, 50)
+            doubts = network.with_doubt(positions)[2].tolist()
+            np.testing.assert_allclose(doubts, [agent.analyze(position).doubt for position in positions], rtol=1e-4)
+        plain = kalaha.torch.Network(SMALL)
+        self.assertIsNone(plain.agent().analyze(positions[0]).doubt)
+        self.refuses("no doubt", plain.with_doubt, positions)
+
+    def test_a_doubt_that_training_left_behind_is_not_saved(self):
+        for outputs, keeps_doubt in ((2, False), (3, True)):
+            network = kalaha.torch.load(SOURCE / "tests/data/format-4/model.safetensors")
+            positions = random_positions(network.game, 50)
+            self.assertIsNotNone(network.agent().analyze(positions[0]).doubt)
+            optimizer = torch.optim.AdamW(network.parameters())
+            sum(output.mean() for output in network.with_doubt(positions)[:outputs]).backward()
+            optimizer.step()
+            self.assertEqual(network.agent().analyze(positions[0]).doubt is not None, keeps_doubt)
+
     def test_what_no_file_can_hold_is_refused_and_the_old_file_stays(self):
         path, network = self.folder / "model.safetensors", kalaha.torch.Network(SMALL)
         path.write_text("old")

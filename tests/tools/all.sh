@@ -4,7 +4,7 @@
 source "$root/tests/tools/common.sh"
 
 sources() {
-  (cd "$root" && find support env models agents evaluation training experiments cli bindings examples tests -name "$1" | sort)
+  (cd "$root" && find support env models agents evaluation training experiments cli tools bindings examples tests -name "$1" | sort)
 }
 
 # Builds the unit tests in the folder $1 with the sanitizers $2, for any processor. The other arguments go to CTest.

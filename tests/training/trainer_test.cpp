@@ -26,7 +26,7 @@ class Training : public testing::Test {
         "game: {pits: 3, stones: 3}\nstop: {games: 1200}\nthreads: 3\nnetwork: {width: 16, blocks: "
         "1}\ncheckpoint: {every: 1us, keep: 6}\n"
         "selfplay: {parallel_games: 100, simulations: 4}\nlearner: {window: 3000, batch_size: "
-        "500}\nevaluation: {every: 400, games: 8, simulations: 2}",
+        "500, reuse: 1.5}\nevaluation: {every: 400, games: 8, simulations: 2}",
         "test", assignments);
     return Trainer::start(config, here / run, make_fake, warn)->run();
   }
@@ -226,7 +226,7 @@ TEST(ShippedStart, IsTheLargestModelOfTheNearestRulesThatTheNetworkCanHold) {
   };
   const Model small = start("game: {rules: 'capture=opposite,leftovers=owner'}");
   EXPECT_EQ(small.weights,
-            model_of(parse_agent("pretrained:size=small"), game_of("kalah")).weights);
+            with_doubt(*shipped_model(game_of("kalah").rules, ModelSize::kSmall), true).weights);
   EXPECT_EQ(small.game, game_of("capture=opposite,leftovers=owner"));
   const Model between = start("network: {width: 112, blocks: 4}");
   EXPECT_TRUE(between.shape.width == 112 && between.shape.blocks == 4);

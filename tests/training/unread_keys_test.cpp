@@ -22,9 +22,9 @@ std::string samples_with(const Config& config) {
 }
 
 TEST(Keys, OneIsCalledUnreadExactlyWhereSelfPlayDoesNotDependOnIt) {
-  const Assignments recipes = {"search=tuned",       "search=gumbel", "search=puct",
-                               "search=one-ply",     "without=slope", "without=best",
-                               "value_target=result"};
+  const Assignments recipes = {"search=tuned",        "search=gumbel", "search=puct",
+                               "search=one-ply",      "without=slope", "without=best",
+                               "value_target=result", "without=flat"};
   const Assignments changes = {
       "simulations=40",          "considered_moves=2",  "logits_per_stone=9",  "backup=mean",
       "without=slope+best+flat", "c_visit=1",           "c_scale=5",           "c_puct=9",

@@ -179,7 +179,7 @@ RunState unpack_state(std::string_view bytes, Model model) {
   const TensorFile file = parse_tensor_file(bytes, kCheckpointFormat);
   RunState state;
   std::vector<ShareSize> sizes;
-  state.config = parse_config(file.text("config"), "its config");
+  state.config = parse_stored_config(file.text("config"), "its config");
   read_record(file.text("progress"), state.progress);
   read_record(file.text("ranks"), sizes);
   if (model.games != state.progress.games || model.game != state.config.game ||

@@ -18,15 +18,16 @@ Hardware this_hardware(bool on_gpu, int threads) {
 
 Provenance read_provenance(const Path& run) {
   const auto read = [](const nlohmann::json& json) {
-    return Provenance{json.at("hardware"), json.at("contents")};
+    return Provenance{json.at("hardware"), json.at("contents"), json.value("tuned_edition", 1)};
   };
   return read_json_file(run / kProvenanceFileName, kProvenanceFormat, read).value_or(Provenance());
 }
 
 void write_provenance(const Path& run, const Provenance& provenance) {
-  write_json_file(
-      run / kProvenanceFileName, kProvenanceFormat,
-      {{"hardware", nlohmann::json(provenance.hardware)}, {"contents", provenance.contents}});
+  write_json_file(run / kProvenanceFileName, kProvenanceFormat,
+                  {{"hardware", nlohmann::json(provenance.hardware)},
+                   {"contents", provenance.contents},
+                   {"tuned_edition", provenance.tuned_edition}});
 }
 
 }  // namespace kalaha

@@ -20,6 +20,7 @@ Hardware this_hardware(bool on_gpu, int threads);
 struct Provenance {
   std::set<Hardware> hardware;  ///< More than one, if the run was resumed on another.
   Contents contents;
+  int tuned_edition = 1;  ///< Of the release that worked on the run last.
 };
 
 /// Empty if the run has no whole record. Throws InputError if a later release wrote it.

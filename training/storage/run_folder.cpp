@@ -76,7 +76,7 @@ Config config_of_run(const Path& path, const std::string& yaml, const Config* sa
   const std::string name = show(path / kConfigFileName);
   if (saved == nullptr && yaml.empty())
     throw InputError("{} is missing or empty, and no whole checkpoint has a copy of it", name);
-  Config alone = parse_config(yaml, name);
+  Config alone = parse_stored_config(yaml, name);
   if (saved == nullptr) return alone;
   Config config = amend_config(*saved, yaml, name);
   if (yaml.empty()) {

@@ -4,6 +4,7 @@
 #include <ATen/Parallel.h>
 #include <fmt/ranges.h>
 
+#include "support/text/numbers.h"
 #include "support/text/text.h"
 #include "training/torch/batch.h"
 #include "training/torch/device.h"
@@ -39,6 +40,10 @@ void check_module(const Game& game, const NetworkShape& shape) {
   };
   check("logits", outputs.logits, {kTrialBatch, game.rules.pits()});
   check("value", outputs.value, {kTrialBatch});
+  if (shape.has_doubt) {
+    in_context("unless network.doubt is false",
+               [&] { check("log_doubt", outputs.log_doubt, {kTrialBatch}); });
+  }
   if (!outputs.logits.allclose(of_a_copy.logits, 1e-4, 1e-5) ||
       !outputs.value.allclose(of_a_copy.value, 1e-4, 1e-5)) {
     throw InputError(
@@ -51,7 +56,7 @@ void check_module(const Game& game, const NetworkShape& shape) {
 /// Whoever changed gated.cpp would otherwise train the twins, and never know.
 bool twins_match_the_module() {
   const Game game;
-  const NetworkShape shape = {kWidthStep, 2};
+  const NetworkShape shape = {.width = kWidthStep, .blocks = 2, .has_doubt = true};
   const Model model = initial_model(game, shape, Random(1));
   const Position start = start_position(game);
   Prediction twin;
@@ -62,7 +67,8 @@ bool twins_match_the_module() {
   } catch (const InputError&) {
     return false;
   }
-  return std::abs(twin.value - module.value) + std::abs(twin.logits[0] - module.logits[0]) < 1e-4;
+  return std::max({std::abs(twin.value - module.value), std::abs(twin.logits[0] - module.logits[0]),
+                   std::abs(twin.log_doubt - module.log_doubt)}) < 1e-4;
 }
 
 }  // namespace

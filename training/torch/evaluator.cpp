@@ -43,12 +43,13 @@ class TorchEvaluator : public Network {
     at::internal::lazy_init_num_threads();
     const c10::InferenceMode no_gradients;
     const Outputs outputs = module_->forward(inputs_of(positions, encoder_, device_));
+    const Tensor doubt = has_doubt() ? outputs.log_doubt : torch::zeros_like(outputs.value);
     const Tensor joined =
-        torch::cat({outputs.logits, outputs.value.unsqueeze(1)}, 1).contiguous().cpu();
+        torch::column_stack({outputs.logits, outputs.value, doubt}).contiguous().cpu();
     const float* row = joined.data_ptr<float>();
     for (Prediction& prediction : predictions) {
       prediction = prediction_of(row, encoder_.pits());
-      row += encoder_.pits() + 1;
+      row += encoder_.pits() + 2;
     }
   }
 

@@ -18,7 +18,10 @@ struct Sizes {
   int64_t width;       ///< The config's `network.width`.
   int64_t blocks;      ///< The config's `network.blocks`.
   std::map<std::string, double> keys;  ///< Those on the network's line in networks/list.h.
+  bool has_doubt;                      ///< The config's `network.doubt`.
 
+  /// For a last layer that gives them all: a logit for each pit, the value, and any doubt.
+  int64_t outputs() const { return pits + (has_doubt ? 2 : 1); }
   double key(const std::string& name) const {
     if (!keys.contains(name))
       throw InputError("the key {} is not on the network's line in networks/list.h", name);
@@ -35,15 +38,16 @@ struct Inputs {
 };
 
 struct Outputs {
-  Tensor logits;  ///< [batch, pits]. Those of empty pits are masked later.
-  Tensor value;   ///< [batch], for the player to move, in units of four stones.
+  Tensor logits;          ///< [batch, pits]. Those of empty pits are masked later.
+  Tensor value;           ///< [batch], for the player to move, in units of four stones.
+  Tensor log_doubt = {};  ///< [batch]: the logarithm of the value's expected error, in stones.
   std::map<std::string, Tensor> more = {};  ///< Any others, for terms of your own in loss.h.
 };
 
-/// For a last layer of [batch, pits + 1].
-inline Outputs logits_and_value(const Tensor& head) {
-  const Tensors parts = head.split(head.size(1) - 1, 1);
-  return {parts[0], parts[1].squeeze(1)};
+/// For a last layer of [batch, `Sizes::outputs`].
+inline Outputs outputs_of(const Tensor& head, int64_t pits) {
+  const Tensors parts = head.t().split_with_sizes({pits, 1, head.size(1) - pits - 1});
+  return {parts[0].t(), parts[1].squeeze(0), parts[2].size(0) > 0 ? parts[2].squeeze(0) : Tensor()};
 }
 
 /// Its parameters and buffers are saved under their names. Muon takes the steps for the matrices

@@ -23,7 +23,7 @@ static std::map<std::string, Tensor> tensors_of(const NetworkModule& module) {
 std::shared_ptr<NetworkModule> make_module(const Game& game, const NetworkShape& shape) {
   const Encoder encoder(game, shape);
   return maker_of(shape.type)({encoder.pits(), encoder.inputs(), encoder.rows(), shape.width,
-                               shape.blocks, keys_for(shape.type, shape.keys)});
+                               shape.blocks, keys_for(shape.type, shape.keys), shape.has_doubt});
 }
 
 size_t count_weights(const NetworkModule& module) {

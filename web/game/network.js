@@ -7,6 +7,7 @@ import { capturesAt, flipped, sow, storeLead, sweepStones } from "./rules.js";
  * @property {number} width
  * @property {number} blocks
  * @property {boolean} margins Whether it predicts the lead in stones, and not win, draw or loss.
+ * @property {boolean} hasDoubt Whether it also predicts the error of its value.
  * @property {number} total The largest count that has a row of its own.
  * @property {number} rows
  * @property {number[]} firstRows
@@ -17,7 +18,7 @@ import { capturesAt, flipped, sow, storeLead, sweepStones } from "./rules.js";
  * @property {number} valueScale
  * @property {number} winWorth
  * @property {boolean} inHalves Whether a weight has 16 bits, and not 32.
- * @property {string} weights In base 64: the embedding, each block, and the head.
+ * @property {string} weights In base 64: the embedding, each block, the head, and any doubt.
  */
 
 /**
@@ -115,6 +116,7 @@ export class Network {
     }));
     this.head = take(width * (pits + 1));
     this.headBias = take(pits + 1);
+    this.doubt = model.hasDoubt ? take(width + 1) : new Float32Array(width + 1); // Its last number is the bias.
     this.hidden = new Float64Array(width);
     this.wide = new Float64Array(2 * width);
     this.gated = new Float64Array(width);
@@ -143,7 +145,7 @@ export class Network {
 
   /**
    * @param {Position} position
-   * @returns {{logits: number[], value: number}} The value is for the mover, without the stores.
+   * @returns {{logits: number[], value: number, logDoubt: number}} The value is for the mover, without the stores.
    */
   evaluate(position) {
     const { hidden, wide, gated, outputs, table, model } = this;
@@ -163,6 +165,8 @@ export class Network {
     addProduct(outputs, hidden, this.head);
     const logits = [];
     for (let pit = 0; pit < this.rules.pits; pit++) logits.push(outputs[pit]);
-    return { logits, value: model.valueScale * outputs[this.rules.pits] };
+    let logDoubt = this.doubt[width];
+    for (let i = 0; i < width; i++) logDoubt += hidden[i] * this.doubt[i];
+    return { logits, value: model.valueScale * outputs[this.rules.pits], logDoubt };
   }
 }

@@ -1,4 +1,4 @@
-// The tuned search of agents/search/tuned/plain.cpp, which explains it and its constants.
+// The tuned search of agents/search/tuned/plain.cpp. formulas.h and constants.h there explain it.
 import { legalMoves, play, stonesInPlay, storeLead } from "./rules.js";
 
 /** @typedef {import("./rules.js").Position} Position */
@@ -8,12 +8,23 @@ import { legalMoves, play, stonesInPlay, storeLead } from "./rules.js";
  * @property {number} logit The favourite's is 0.
  * @property {number} q A guess until the move has a visit.
  * @property {number} visits
+ * @property {number} lineDoubt The logarithm of the doubt where its best line ends.
  * @property {boolean} proven
  * @property {number} reward
  * @property {number} sign -1 if the mover changes on the way to `child`.
- * @property {Place | null} child
+ * @property {TreeNode | null} child
  */
-/** @typedef {{position: Position, predicted: number, branches: Branch[], visits: number, proven: boolean}} Place */
+/**
+ * @typedef {object} TreeNode
+ * @property {Position} position
+ * @property {number} predicted
+ * @property {number} logDoubt
+ * @property {number} limit The most that it can be worth.
+ * @property {number} sharpness
+ * @property {Branch[]} branches
+ * @property {number} visits
+ * @property {boolean} proven
+ */
 /**
  * @typedef {object} View
  * @property {number} move
@@ -21,13 +32,16 @@ import { legalMoves, play, stonesInPlay, storeLead } from "./rules.js";
  *   no margins, from -1 for a loss to 1 for a win.
  */
 
-const STONES_PER_LOGIT = 0.4;
-const UNVISITED_DISCOUNT = 0.5;
-const OWN_VISITS = 0.5;
-const PRIOR_IN_CHOICE = 0.2;
-const LOGITS_PER_STONE = 1.5;
-const INTERIOR_SHARPNESS = 0.5;
-const VISITS_TO_DOUBLE_SLOPE = 12;
+const STONES_PER_LOGIT = 0.61;
+const TEMPERATURE = 0.66;
+const ROOT_BREADTH = 1.8;
+const PULL_OF_DOUBT = 2.2;
+const OWN_VISITS = 0.36;
+const VISITS_TO_COOL = 90;
+const PRIOR_IN_CHOICE = 0.075;
+const STONES_PER_DOUBT = 29;
+const LEAST_LOG_DOUBT = -2.5;
+const MOST_LOG_DOUBT = 3;
 
 /** @type {(branches: Branch[], score: (branch: Branch) => number) => Branch} */
 function bestOf(branches, score) {
@@ -40,46 +54,45 @@ function bestOf(branches, score) {
   return best;
 }
 
-/** @type {(branch: Branch, steepening: number) => number} */
-const improved = ({ logit, q }, steepening) => PRIOR_IN_CHOICE * logit + LOGITS_PER_STONE * (1 + steepening) * q;
+const float = new Float32Array(1);
+const bits = new Int32Array(float.buffer);
 
 /**
  * The logarithm, with straight lines between the powers of two.
- * @type {(count: number) => number}
+ * @type {(number: number) => number}
  */
-function roughLog(count) {
-  const power = 31 - Math.clz32(count);
-  return Math.LN2 * (power + count / (1 << power) - 1);
+function roughLog(number) {
+  float[0] = number;
+  return (bits[0] - 0x3f800000) * (Math.LN2 / 2 ** 23);
 }
 
-/** @type {(place: Place) => number} */
-function valueOf({ predicted, branches, visits, proven }) {
-  let best = -Infinity;
-  for (const branch of branches) best = Math.max(best, branch.visits > 0 ? branch.q : branch.q - UNVISITED_DISCOUNT);
-  return proven ? best : (OWN_VISITS * predicted + visits * best) / (OWN_VISITS + visits);
+/** @type {(power: number) => number} */
+function roughExp(power) {
+  bits[0] = power * (2 ** 23 / Math.LN2) + 0x3f800000;
+  return float[0];
 }
 
-/** @type {(place: Place) => Branch} */
-function selectBelowRoot({ branches, visits }) {
+/** @type {(node: TreeNode) => Branch} */
+const bestBranch = ({ branches }) => bestOf(branches, ({ q }) => q);
+
+/** @type {(node: TreeNode, best: Branch) => number} */
+function valueOf({ predicted, logDoubt, limit, sharpness, branches, visits, proven }, best) {
+  if (visits === 0) return predicted;
+  if (proven) return best.q;
+  const cooled = sharpness * (1 + visits / VISITS_TO_COOL);
+  let sum = 0;
+  for (const { q } of branches) sum += roughExp(Math.max(cooled * (q - best.q), -20));
+  const searched = best.q + roughLog(sum) / cooled;
+  const weight = OWN_VISITS * roughExp(best.lineDoubt - logDoubt);
+  return Math.min((weight * predicted + visits * searched) / (weight + visits), limit);
+}
+
+/** @type {(node: TreeNode, breadth: number) => Branch} */
+function mostUrgent({ branches, visits, sharpness }, breadth) {
   if (visits === 0) return bestOf(branches, ({ logit }) => logit);
-  return bestOf(branches, (branch) => (branch.proven ? -Infinity : INTERIOR_SHARPNESS * improved(branch, 0) - roughLog(1 + branch.visits)));
-}
-
-/** @type {(root: Place, visits: number, tolerance?: number) => Branch} */
-const selectAtRoot = ({ branches }, visits, tolerance = 0) =>
-  bestOf(branches, (branch) => (Math.abs(branch.visits - visits) <= tolerance ? improved(branch, visits / VISITS_TO_DOUBLE_SLOPE) : -Infinity));
-
-/**
- * Sequential halving: each simulation goes to the best move that has exactly this many visits.
- * @type {(moves: number, simulations: number) => number[]}
- */
-function halvingSchedule(moves, simulations) {
-  const phases = Math.max(1, 32 - Math.clz32(moves - 1));
-  const schedule = [];
-  for (let left = moves, visits = 0; schedule.length < simulations; left = Math.min(moves, Math.max(2, left >> 1))) {
-    for (let i = Math.max(1, Math.floor(simulations / (phases * left))); i > 0; i--) schedule.push(...Array(left).fill(visits++));
-  }
-  return schedule.slice(0, simulations);
+  return bestOf(branches, (branch) =>
+    branch.proven ? -Infinity : (sharpness / breadth) * branch.q + PULL_OF_DOUBT * branch.lineDoubt - roughLog(1 + branch.visits),
+  );
 }
 
 export class Search {
@@ -97,13 +110,15 @@ export class Search {
    */
   think(position, simulations, milliseconds) {
     const deadline = performance.now() + milliseconds;
-    const root = this.newPlace(position);
-    for (const visits of halvingSchedule(root.branches.length, simulations)) {
-      if (root.proven || (root.visits % 16 === 15 && performance.now() >= deadline)) break;
-      this.visit(root, selectAtRoot(root, visits));
+    const root = this.newNode(position);
+    while (root.visits < simulations && !root.proven) {
+      if (root.visits % 16 === 15 && performance.now() >= deadline) break;
+      this.visit(root, mostUrgent(root, ROOT_BREADTH));
     }
-    const most = Math.max(...root.branches.map(({ visits }) => visits));
-    const best = root.proven ? bestOf(root.branches, ({ q }) => q) : selectAtRoot(root, most, Number(root.visits < simulations));
+    const candidates = root.branches.filter(({ visits }) => visits > 0 || root.visits === 0);
+    const best = bestOf(candidates, ({ q, logit }) => (root.proven ? q : q + PRIOR_IN_CHOICE * logit));
+    // A hint shows every move's value, and a guess from the logit is too rough for that.
+    for (const branch of root.branches) if (simulations > 0 && branch.visits === 0) this.visit(root, branch);
     const { margins, winWorth } = this.network.model;
     const values = Array(this.rules.pits).fill(null);
     for (const { pit, q } of root.branches) {
@@ -113,19 +128,24 @@ export class Search {
     return { move: best.pit, values };
   }
 
-  /** @type {(position: Position) => Place} */
-  newPlace(position) {
-    const { margins, winWorth } = this.network.model;
-    const { logits, value } = this.network.evaluate(position);
-    const limit = margins ? stonesInPlay(position) : winWorth;
+  /** @type {(position: Position) => TreeNode} */
+  newNode(position) {
+    const { margins, winWorth, hasDoubt } = this.network.model;
+    const { logits, value, logDoubt: ownDoubt } = this.network.evaluate(position);
+    const stones = stonesInPlay(position);
+    const limit = margins ? stones : winWorth;
     const predicted = Math.max(-limit, Math.min(value || 0, limit));
+    const atStake = this.rules.relay === "none" ? stones : 2 * stones;
+    const logDoubt = Math.max(LEAST_LOG_DOUBT, Math.min(hasDoubt ? ownDoubt || 0 : roughLog(atStake / STONES_PER_DOUBT), MOST_LOG_DOUBT));
     const moves = legalMoves(position);
     const largest = moves.reduce((most, pit) => Math.max(most, logits[pit]), -Infinity);
     const branches = moves.map((pit) => {
       const logit = logits[pit] - largest || 0;
-      return { pit, logit, q: predicted + STONES_PER_LOGIT * logit, visits: 0, proven: false, reward: 0, sign: 1, child: null };
+      const q = predicted + STONES_PER_LOGIT * logit;
+      return { pit, logit, q, visits: 0, lineDoubt: logDoubt, proven: false, reward: 0, sign: 1, child: null };
     });
-    return { position, predicted, branches, visits: 0, proven: false };
+    const sharpness = roughExp(-0.5 * logDoubt) / TEMPERATURE;
+    return { position, predicted, logDoubt, limit, sharpness, branches, visits: 0, proven: false };
   }
 
   /**
@@ -142,20 +162,22 @@ export class Search {
       if (next === "turn") branch.sign = -branch.sign;
       position = after;
     }
-    if (moves.length > 0) branch.child = this.newPlace(position);
+    if (moves.length > 0) branch.child = this.newNode(position);
   }
 
   /**
    * One simulation, from this move down.
-   * @type {(place: Place, branch: Branch) => void}
+   * @type {(node: TreeNode, branch: Branch) => void}
    */
-  visit(place, branch) {
-    place.visits++;
-    if (branch.visits++ === 0) this.expand(place.position, branch);
-    else if (branch.child && !branch.proven) this.visit(branch.child, selectBelowRoot(branch.child));
+  visit(node, branch) {
+    node.visits++;
+    if (branch.visits++ === 0) this.expand(node.position, branch);
+    else if (branch.child) this.visit(branch.child, mostUrgent(branch.child, 1));
     const { child, reward, sign } = branch;
-    branch.q = child ? reward + sign * (child.visits > 0 ? valueOf(child) : child.predicted) : reward;
+    const reply = child && bestBranch(child);
+    branch.q = child && reply ? reward + sign * valueOf(child, reply) : reward;
+    branch.lineDoubt = reply?.lineDoubt ?? LEAST_LOG_DOUBT;
     branch.proven = child?.proven ?? true;
-    place.proven = branch.proven && place.branches.every(({ proven }) => proven);
+    node.proven = branch.proven && node.branches.every(({ proven }) => proven);
   }
 }

@@ -87,16 +87,18 @@ test("the network is that of the C++, to 1e-4", async () => {
     const views = await page.evaluate(
       (positions) =>
         positions.map((position) => {
-          const { logits, value } = window.search.network.evaluate(position);
+          const { logits, value, logDoubt } = window.search.network.evaluate(position);
           const weights = legalMoves(position).reverse().map((pit) => Math.exp(logits[pit]));
           const inPlay = position.reduce((a, b) => a + b) - position.at(-1) - position[position.length / 2 - 1];
           const sum = weights.reduce((a, b) => a + b);
-          return [storeLead(position) + Math.max(-inPlay, Math.min(value, inPlay)), ...weights.map((weight) => weight / sum)];
+          const { margins, winWorth } = window.search.network.model;
+          const doubt = margins ? Math.min(Math.exp(logDoubt), 2 * inPlay) : Math.min(Math.exp(logDoubt) / winWorth, 2);
+          return [storeLead(position) + Math.max(-inPlay, Math.min(value, inPlay)), doubt, ...weights.map((weight) => weight / sum)];
         }),
       positions,
     );
-    analyze(positions, "--agent", `${model}sims=0,precision=float`).forEach(({ value, moves }, row) => {
-      const expected = [value ?? views[row][0], ...moves.map(({ probability }) => probability)];
+    analyze(positions, "--agent", `${model}sims=0,precision=float`).forEach(({ value, doubt, moves }, row) => {
+      const expected = [value ?? views[row][0], doubt ?? views[row][1], ...moves.map(({ probability }) => probability)];
       expected.forEach((number, i) => assert.ok(Math.abs(number - views[row][i]) < 1e-4, `${file} ${positions[row]}`));
     });
   }

@@ -1,9 +1,10 @@
 // The tuned search, fast. Read plain.cpp first: this gives the same results.
-#include "agents/search/gumbel.h"
+#include "agents/search/search_tree.h"
 #include "agents/search/shortcuts.h"
 #include "agents/search/tuned/node.h"
 #include "agents/search/tuned/work_list.h"
 #include "models/inference/prediction_cache.h"
+#include "support/stop.h"
 
 namespace kalaha {
 namespace {
@@ -13,26 +14,21 @@ namespace {
 class Forest final : public Search {
  public:
   explicit Forest(const SearchParts& parts)
-      : network_(parts.network),
-        table_(parts.table),
-        settings_(parts.settings),
-        slope_(static_cast<float>(settings_.logits_per_stone)) {
-    for (int m = 1; m <= kMaxPits; ++m) schedules_[m] = halving_schedule(m, settings_.simulations);
-  }
+      : network_(parts.network), table_(parts.table), settings_(parts.settings) {}
 
   void search(std::span<const Root> roots, std::span<SearchResult> results) override {
     plant(roots);
-    for (int simulation = 0; simulation < settings_.simulations; ++simulation) {
+    while (!selected_.empty()) {
       throw_if_stopped();
       const int first_leaf = used_;
-      for (int root = 0; root < std::ssize(roots); ++root) select(root, simulation);
       for (const Edge edge : selected_.take()) expand(edge);
       evaluate(first_leaf);
       while (!updates_.empty()) {
         for (const Update update : updates_.take()) back_up_one_level(update);
       }
+      for (const Update& update : at_roots_.take()) select_at_root(update);
     }
-    for (int root = 0; root < std::ssize(roots); ++root) results[root] = conclude(root);
+    for (size_t i = 0; i < roots.size(); ++i) results[i] = conclude(nodes_[i], roots[i]);
   }
 
   /// A node knows only its parent, and comes after it. So one pass finds the whole line.
@@ -43,7 +39,7 @@ class Forest final : public Search {
     for (int index = root; index < used_; ++index) {
       const TunedNode& node = nodes_[index];
       if (node.parent != last || node.total_visits == 0) continue;
-      last = {index, argmax(node.q + (1 - node.visits.min(1.0F)) * kIllegal)};
+      last = {index, best_visited(node.stats, node.stats.q)};
       extend_line(network_->rules(), node.position, last.pit(), pits);
     }
     return pits;
@@ -59,25 +55,21 @@ class Forest final : public Search {
       places[index] = static_cast<int>(tree.nodes.size());
       if (index != root) tree.nodes[parent].branches[node.parent.pit()].child = places[index];
       SearchTree::Node& copy =
-          tree.nodes.emplace_back(SearchTree::Node{node.position, node.predicted});
+          tree.nodes.emplace_back(SearchTree::Node{node.position, node.own.value});
       for (const int pit : legal_moves(node.position)) {
-        copy.branches[pit] = {softmax(node.logits)[pit], int(node.visits[pit]), node.q[pit],
-                              !Moves(node.unproven).contains(pit)};
+        copy.branches[pit] = {softmax(node.stats.logits)[pit], int(node.stats.visits[pit]),
+                              node.stats.q[pit], !Moves(node.unproven).contains(pit)};
       }
     }
     return tree;
   }
 
  private:
-  struct Halving {
-    PitVector gumbel;
-    const int* schedule;
-  };
-
-  /// A new value for an edge, on its way to the root.
+  /// News of an edge, on its way to the root.
   struct Update {
     Edge edge;
     float q;
+    float line_doubt;
     Edge frontier;
   };
 
@@ -86,32 +78,20 @@ class Forest final : public Search {
     const size_t nodes = roots.size() * size_t(settings_.simulations + 1);
     if (nodes > Edge::kMaxNodes) throw RunError("a search of {} nodes is too large", nodes);
     nodes_.resize(std::max(nodes_.size(), nodes));
-    halvings_.resize(roots.size());
+    budgets_.resize(roots.size());
     predictions_.resize(roots.size());
     batch_.make_room(roots.size());
     selected_.make_room(roots.size());
     updates_.make_room(roots.size());
+    at_roots_.make_room(roots.size());
     used_ = 0;
-    for (size_t i = 0; i < roots.size(); ++i) {
-      add_leaf(Edge(), {roots[i].position, 0, 0, Next::kAgain});
-      const Moves moves = legal_moves(roots[i].position);
-      halvings_[i] = {PitVector::Zero(),
-                      schedules_[std::min(moves.size(), settings_.considered_moves)].data()};
-      if (roots[i].random == nullptr) continue;
-      for (const int pit : moves) halvings_[i].gumbel[pit] = roots[i].random->gumbel();
-    }
+    for (const Root& root : roots) add_leaf(Edge(), {root.position, 0, 0, Next::kAgain});
+    roots_ = used_;
     evaluate(0);
-  }
-
-  /// Selection: sequential halving picks the root's move, and the tree knows where that leads. A
-  /// proven move only counts the visit.
-  void select(int index, int simulation) {
-    const TunedNode& root = nodes_[index];
-    const auto due = static_cast<float>(halvings_[index].schedule[simulation]);
-    const int pit = select_root(root, halvings_[index].gumbel, slope_, due);
-    const bool proven = !root.frontier[pit].exists();
-    selected_.add_if(!proven, root.frontier[pit]);
-    updates_.add_if(proven, {{index, pit}, root.q[pit], Edge()});
+    for (int i = 0; i < roots_; ++i) {
+      budgets_[i] = float(budget_for(roots[i], settings_.simulations));
+      selected_.add_if(budgets_[i] > 0, {i, argmax(nodes_[i].stats.logits)});
+    }
   }
 
   /// Expansion: makes the node for an edge, unless its value is known exactly.
@@ -119,7 +99,8 @@ class Forest final : public Search {
     const Position before = nodes_[edge.node()].position;
     const Outcome outcome = play_until_a_choice(network_->rules(), before, edge.pit());
     if (const EndgameTable* table = table_.get(); is_exact(table, outcome)) {
-      updates_.add({edge, exact_value(network_->value_kind(), table, before, outcome), Edge()});
+      report({edge, exact_value(network_->value_kind(), table, before, outcome), kLeastLogDoubt,
+              Edge()});
     } else {
       add_leaf(edge, outcome);
     }
@@ -145,55 +126,94 @@ class Forest final : public Search {
   void receive(int leaf, const Prediction& prediction) {
     TunedNode& node = nodes_[leaf];
     const Moves moves = legal_moves(node.position);
-    const PitVector illegal = only(moves);
-    const PitVector logits = logits_of(prediction, moves);
-    const float limit = value_limit(network_->value_kind(), node.position);
+    node.own =
+        own_view(prediction.value, log_doubt_of(*network_, prediction, node.position, constants_),
+                 value_limit(network_->value_kind(), node.position), constants_);
+    node.stats = first_stats(prediction, moves, node.own, constants_);
     node.unproven = static_cast<uint8_t>(moves.mask());
-    node.logits = logits - logits.maxCoeff();
-    node.predicted = std::min(std::max(prediction.value, -limit), limit);
-    node.q = guessed_q(node.predicted, node.logits) + illegal;
-    node.visits.setZero();
     node.total_visits = 0;
     for (int pit = 0; pit < 8; ++pit) node.frontier[pit] = {leaf, pit};
-    report_to_parent(node, node.predicted, {leaf, argmax(logits)});
+    if (leaf < roots_) return;
+    report({node.parent,
+            q_of(node, node.own.value),
+            node.own.log_doubt,
+            {leaf, argmax(node.stats.logits)}});
   }
 
-  /// Back-up: gives an edge its new value, and passes the news on toward the root.
+  /// Back-up: gives an edge its news, and passes what follows from that on toward the root.
   void back_up_one_level(const Update& update) {
+    const TunedNode& node = take_in(update);
+    const int best = argmax(node.stats.q);
+    report({node.parent, q_of(node, value_of(node, best)), node.stats.line_doubt[best],
+            next_frontier(node, node.own.sharpness)});
+  }
+
+  /// Selection: the root picks its move, and the tree knows where that leads.
+  void select_at_root(const Update& update) {
+    const TunedNode& root = take_in(update);
+    const Edge edge = next_frontier(root, 1 / constants_.root_breadth * root.own.sharpness);
+    selected_.add_if(edge.exists() && root.total_visits < budgets_[update.edge.node()], edge);
+  }
+
+  TunedNode& take_in(const Update& update) {
     TunedNode& node = nodes_[update.edge.node()];
+    MoveStats& stats = node.stats;
     const int pit = update.edge.pit();
     // Whole-vector updates: writing one lane would stall the vector reads that follow.
     const PitVector chosen = indicator(1U << pit);
-    node.q = node.q * (1 - chosen) + update.q * chosen;
-    node.visits += chosen;
+    stats.q = stats.q * (1 - chosen) + update.q * chosen;
+    stats.line_doubt = stats.line_doubt * (1 - chosen) + update.line_doubt * chosen;
+    stats.visits += chosen;
     node.total_visits += 1;
     node.frontier[pit] = update.frontier;
     node.unproven &= ~(unsigned{!update.frontier.exists()} << pit);
-    if (!node.parent.exists()) return;
-    report_to_parent(node, value_of(node, settings_.backs_up_mean),
-                     node.unproven == 0 ? Edge() : node.frontier[select_interior(node, slope_)]);
+    return node;
   }
 
-  void report_to_parent(const TunedNode& node, float value, Edge frontier) {
-    const float q = back_up(static_cast<float>(node.reward), node.next, value);
-    updates_.add_if(node.parent.exists(), {node.parent, q, frontier});
+  /// None if the node is proven.
+  Edge next_frontier(const TunedNode& node, float sharpness) const {
+    if (node.unproven == 0) return {};
+    return node.frontier[most_urgent(sharpness * node.stats.q, node.stats, Moves(node.unproven),
+                                     constants_)];
   }
 
-  SearchResult conclude(int index) const {
-    const TunedNode& root = nodes_[index];
-    const PitVector improved =
-        root.total_visits > 0 ? improved_logits(root, kPriorInTarget, slope_) : root.logits;
-    const PitVector policy = softmax(improved);
-    SearchResult result;
-    result.move = root.unproven == 0
-                      ? argmax(root.q)
-                      : select_root(root, halvings_[index].gumbel, slope_, root.visits.maxCoeff());
-    result.best_move = argmax(improved);
-    result.value = root.total_visits > 0 ? value_of(root, settings_.backs_up_mean) : root.predicted;
+  /// Of a node that has visits, and whose `best` move is given.
+  float value_of(const TunedNode& node, int best) const {
+    const MoveStats& stats = node.stats;
+    const float visits = node.total_visits;
+    if (node.unproven == 0) return stats.q.maxCoeff();
+    if (settings_.backs_up_mean) return mean_value(node.own, stats, visits);
+    const float searched =
+        soft_maximum(stats.q, stats.q[best], cooled(node.own.sharpness, visits, constants_));
+    return blended_value(node.own, searched, stats.line_doubt[best], visits, constants_);
+  }
+
+  static float q_of(const TunedNode& node, float value) {
+    return back_up(static_cast<float>(node.reward), node.next, value);
+  }
+
+  /// The roots' news waits in a list of its own, so that no loop has to ask which kind it has.
+  void report(const Update& update) {
+    const bool is_at_root = update.edge.node() < roots_;
+    at_roots_.add_if(is_at_root, update);
+    updates_.add_if(!is_at_root, update);
+  }
+
+  SearchResult conclude(const TunedNode& root, const Root& asked) const {
+    const MoveStats& stats = root.stats;
+    SearchResult result = chosen_moves(stats, root.unproven == 0, asked, constants_);
+    result.value = root.own.value;
+    PitVector target = stats.logits;
+    if (root.total_visits > 0) {
+      result.value = value_of(root, argmax(stats.q));
+      target = kPriorInTarget * stats.logits +
+               target_slope(root.own, float(settings_.logits_per_stone)) * stats.q;
+    }
+    const PitVector policy = softmax(target);
     for (const int pit : legal_moves(root.position)) {
       result.policy[pit] = policy[pit];
-      result.q[pit] = root.q[pit];
-      result.visits[pit] = static_cast<int>(root.visits[pit]);
+      result.q[pit] = stats.q[pit];
+      result.visits[pit] = static_cast<int>(stats.visits[pit]);
     }
     return result;
   }
@@ -202,13 +222,14 @@ class Forest final : public Search {
   PredictionCache cache_{network_};
   std::shared_ptr<const EndgameTable> table_;
   SearchSettings settings_;
-  float slope_;
-  std::array<std::vector<int>, kMaxPits + 1> schedules_;  ///< By the number of moves.
+  TunedConstants constants_ = settings_.constants;
   std::vector<TunedNode> nodes_;
+  int roots_ = 0;
   int used_ = 0;
-  std::vector<Halving> halvings_;
+  std::vector<float> budgets_;  ///< Each root's simulations.
   WorkList<Edge> selected_;
   WorkList<Update> updates_;
+  WorkList<Update> at_roots_;
   WorkList<Position> batch_;
   std::vector<Prediction> predictions_;
 };

@@ -37,14 +37,15 @@ std::vector<Key> tuned_keys(SearchSettings& s, SearchUse use) {
   for (Key& key : keys) {
     if (key.name == "c_visit" || key.name == "c_scale")
       key.read = departure_is(false, Departure::kSlope);
+    if (key.name == "considered_moves") key.read = departure_is(false, Departure::kFlat);
   }
   keys.push_back({"without", "", departures_field(s.without),
                   "Departures from Gumbel's search to switch off, such as [flat, proofs]. That "
                   "runs the plain, slow twin."});
   if (use == SearchUse::kPlay) return keys;
   keys.push_back({"logits_per_stone", "1", real_field(s.logits_per_stone, 0.01, 100),
-                  "How much one stone of value shifts the improved policy.", false,
-                  departure_is(true, Departure::kSlope)});
+                  "How much one stone of value shifts the policy target, at a doubt of one stone.",
+                  false, departure_is(true, Departure::kSlope)});
   keys.push_back({"backup", "", choice_field(s.backs_up_mean, {"best", "mean"}),
                   "Whether a node's value is that of its best child, or the mean over its visits.",
                   false, departure_is(true, Departure::kBest)});

@@ -3,6 +3,7 @@
 
 #include <Eigen/Core>
 #include <bit>
+#include <cstring>
 #include <numbers>
 
 #include "agents/search/search.h"
@@ -39,12 +40,27 @@ inline int argmax(PitVector scores) {
 
 /// A float's bits are its logarithm, with straight lines between the powers of two. Unlike the
 /// library's, this is the same on every processor.
+inline float rough_log(float number) {
+  return static_cast<float>(std::bit_cast<int32_t>(number) - 0x3f80'0000) *
+         (std::numbers::ln2_v<float> * 0x1p-23F);
+}
+
+/// Its inverse, for powers within ±80.
+inline float rough_exp(float power) {
+  return std::bit_cast<float>(
+      static_cast<int32_t>(power * (std::numbers::log2e_v<float> * 0x1p23F)) + 0x3f80'0000);
+}
+
 inline PitVector rough_log(PitVector numbers) {
 #pragma GCC unroll 1
-  for (int pit = 0; pit < 8; ++pit) {
-    numbers[pit] = static_cast<float>(std::bit_cast<int32_t>(numbers[pit]) - 0x3f80'0000);
-  }
-  return numbers * (std::numbers::ln2_v<float> * 0x1p-23F);
+  for (int pit = 0; pit < 8; ++pit) numbers[pit] = rough_log(numbers[pit]);
+  return numbers;
+}
+
+inline PitVector rough_exp(PitVector powers) {
+#pragma GCC unroll 1
+  for (int pit = 0; pit < 8; ++pit) powers[pit] = rough_exp(powers[pit]);
+  return powers;
 }
 
 /// In one order, where Eigen's depends on the size of the processor's vectors.
@@ -61,11 +77,12 @@ inline PitVector softmax(const PitVector& logits) {
 /// Added to scores, this leaves only `moves` in the running.
 inline PitVector only(Moves moves) { return (1 - indicator(moves.mask())) * kIllegal; }
 
-/// One load takes the whole prediction. Its value lands in the lane that no pit has, where kIllegal
+/// One load takes the logits and the value, which lands in the lane that no pit has. There kIllegal
 /// drowns it.
 inline PitVector logits_of(const Prediction& prediction, Moves moves) {
-  const auto lanes = std::bit_cast<std::array<float, 8>>(prediction);
-  return PitVector::Map(lanes.data()) + only(moves);
+  PitVector lanes;
+  std::memcpy(lanes.data(), &prediction, sizeof(lanes));
+  return lanes + only(moves);
 }
 
 }  // namespace kalaha

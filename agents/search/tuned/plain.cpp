@@ -4,8 +4,7 @@
 
 #include "agents/search/gumbel.h"
 #include "agents/search/shortcuts.h"
-#include "agents/search/tuned/pit_vector.h"
-#include "agents/search/tuned/tuned.h"
+#include "agents/search/tuned/formulas.h"
 #include "models/inference/prediction_cache.h"
 
 namespace kalaha {
@@ -24,15 +23,14 @@ class PlainTuned final : public Search {
 
   std::vector<int> line(int root, int move) const override {
     std::vector<int> pits;
-    for (const PlainNode* node = roots_[root];;) {
+    for (const PlainNode* node = roots_[root];; move = best_visited(node->stats, node->stats.q)) {
       if (has(Departure::kForced)) {
         extend_line(network_->rules(), node->position, move, pits);
       } else {
         pits.push_back(move);
       }
       node = node->children[move];
-      if (node == nullptr || node->visits.sum() == 0) return pits;
-      move = argmax(node->q + (1 - node->visits.min(1.0F)) * kIllegal);
+      if (node == nullptr || node->visits() == 0) return pits;
     }
   }
 
@@ -45,16 +43,13 @@ class PlainTuned final : public Search {
  private:
   /// Values are for the player to move here.
   struct PlainNode {
+    MoveStats stats;
+    OwnView own;
     Position position;
-    Moves unproven;    ///< The moves whose value is not yet exact.
-    float predicted;   ///< The network's value.
-    int favourite;     ///< The network's move.
-    PitVector logits;  ///< The largest is 0.
-    PitVector q = PitVector::Zero();
-    PitVector visits = PitVector::Zero();
+    Moves unproven;  ///< The moves whose value is not yet exact.
     PerPit<PlainNode*> children = {};
 
-    Moves moves() const { return legal_moves(position); }
+    float visits() const { return stats.visits.sum(); }
     bool is_proven() const { return unproven.size() == 0; }
   };
 
@@ -62,41 +57,59 @@ class PlainTuned final : public Search {
 
   SearchResult search_one(const Root& asked) {
     PlainNode& root = *roots_.emplace_back(new_node(asked.position));
-    PitVector gumbel = PitVector::Zero();
-    for (const int pit : root.moves()) gumbel[pit] = asked.random ? asked.random->gumbel() : 0;
-    const int considered = std::min(settings_.considered_moves, root.moves().size());
-    for (const int visits : halving_schedule(considered, settings_.simulations)) {
-      throw_if_stopped();
-      visit(root, select_at_root(root, gumbel, float(visits)));
+    const int simulations =
+        has(Departure::kForced) ? budget_for(asked, settings_.simulations) : settings_.simulations;
+    SearchResult result;
+    if (has(Departure::kFlat)) {
+      for (int i = 0; i < simulations && !root.is_proven(); ++i) {
+        throw_if_stopped();
+        visit(root, select(root, 1 / constants_.root_breadth));
+      }
+      result = chosen_moves(completed(root), root.is_proven(), asked, constants_);
+    } else {
+      result = {sequential_halving(root, gumbel_noise(asked), simulations),
+                argmax(target_of(root))};
     }
 
-    const PitVector q = completed(root);
-    const PitVector target =
-        settings_.simulations > 0 ? improved(root, kPriorInTarget, 0) : root.logits;
-    SearchResult result = {
-        root.is_proven() ? argmax(q) : select_at_root(root, gumbel, root.visits.maxCoeff()),
-        argmax(target), value_of(root)};
-    for (const int pit : root.moves()) {
-      result.policy[pit] = softmax(target)[pit];
-      result.q[pit] = q[pit];
-      result.visits[pit] = int(root.visits[pit]);
+    result.value = value_of(root);
+    for (const int pit : legal_moves(root.position)) {
+      result.policy[pit] = softmax(target_of(root))[pit];
+      result.q[pit] = completed(root).q[pit];
+      result.visits[pit] = int(root.stats.visits[pit]);
     }
     return result;
+  }
+
+  /// Returns the move to play.
+  int sequential_halving(PlainNode& root, const PitVector& noise, int simulations) {
+    const auto best_with = [&](float visits) {
+      const float sharpness = cooled(root.own.sharpness, root.visits(), constants_);
+      return argmax((root.stats.visits == visits).select(noise + merit(root, sharpness), kIllegal));
+    };
+    const int considered = std::min(settings_.considered_moves, legal_moves(root.position).size());
+    for (const int visits : halving_schedule(considered, simulations)) {
+      throw_if_stopped();
+      visit(root, best_with(float(visits)));
+    }
+    return root.is_proven() ? argmax(root.stats.q) : best_with(root.stats.visits.maxCoeff());
   }
 
   PlainNode* new_node(Position position) {
     Prediction prediction;
     cache_.evaluate({&position, 1}, {&prediction, 1});
-    const float limit = value_limit(network_->value_kind(), position);
-    const PitVector logits = logits_of(prediction, legal_moves(position));
-    return &nodes_.emplace_back(PlainNode{position, legal_moves(position),
-                                          std::clamp(prediction.value, -limit, limit),
-                                          argmax(logits), logits - logits.maxCoeff()});
+    const float log_doubt =
+        has(Departure::kDoubt) ? log_doubt_of(*network_, prediction, position, constants_) : 0;
+    const OwnView own = own_view(prediction.value, log_doubt,
+                                 value_limit(network_->value_kind(), position), constants_);
+    const Moves moves = legal_moves(position);
+    return &nodes_.emplace_back(
+        PlainNode{first_stats(prediction, moves, own, constants_), own, position, moves});
   }
 
   /// One simulation, from this move down.
   void visit(PlainNode& node, int pit) {
-    node.visits[pit] += 1;
+    MoveStats& stats = node.stats;
+    stats.visits[pit] += 1;
     const Outcome outcome = has(Departure::kForced)
                                 ? play_until_a_choice(network_->rules(), node.position, pit)
                                 : play(network_->rules(), node.position, pit);
@@ -104,89 +117,99 @@ class PlainTuned final : public Search {
     const bool exact = is_exact(table_.get(), outcome);
     PlainNode*& child = node.children[pit];
     if (exact) {
-      node.q[pit] = exact_value(kind, table_.get(), node.position, outcome);
+      stats.q[pit] = exact_value(kind, table_.get(), node.position, outcome);
     } else {
       if (child == nullptr) {
         child = new_node(outcome.after);
       } else if (!child->is_proven()) {
-        visit(*child, select_below_root(*child));
+        visit(*child, select(*child, 1));
       }
-      node.q[pit] =
+      stats.q[pit] =
           back_up(reward(kind, outcome.gain, outcome.next, 0), outcome.next, value_of(*child));
     }
-    if (has(Departure::kProofs) && (exact || child->is_proven())) {
+    if (has(Departure::kDoubt)) stats.line_doubt[pit] = exact ? kLeastLogDoubt : line_doubt(*child);
+    if (has(Departure::kProofs) && (exact || child->is_proven()))
       node.unproven = node.unproven.without(pit);
-    }
+  }
+
+  /// `focus` is the share of the node's sharpness that is used.
+  int select(const PlainNode& node, float focus) const {
+    if (node.visits() == 0) return argmax(node.stats.logits);
+    const PitVector merits = merit(node, focus * node.own.sharpness);
+    if (has(Departure::kFlat)) return most_urgent(merits, node.stats, node.unproven, constants_);
+    const Scores behind = shortfall(as_published(node), softmax(Scores(merits.cast<double>())));
+    return argmax(behind.cast<float>() + only(node.unproven));
   }
 
   float value_of(const PlainNode& node) const {
-    const float visits = node.visits.sum();
-    if (visits == 0) return node.predicted;
-    if (node.is_proven()) return completed(node).maxCoeff();
-    if (settings_.backs_up_mean || !has(Departure::kBest)) {
-      return (node.predicted + sum_of(node.q * node.visits)) / (1 + visits);
-    }
-    const PitVector q = completed(node);
-    const float best = (node.visits > 0).select(q, q - kUnvisitedDiscount).maxCoeff();
-    return (kOwnVisits * node.predicted + visits * best) / (kOwnVisits + visits);
+    if (node.visits() == 0) return node.own.value;
+    if (node.is_proven()) return node.stats.q.maxCoeff();
+    if (settings_.backs_up_mean || !has(Departure::kBest))
+      return mean_value(node.own, node.stats, node.visits());
+    const PitVector q = completed(node).q;
+    float best = q[argmax(q)];
+    if (has(Departure::kSoft))
+      best = soft_maximum(q, best, cooled(node.own.sharpness, node.visits(), constants_));
+    return blended_value(node.own, best, line_doubt(node), node.visits(), constants_);
   }
 
-  /// Each move's q, with a guess for those that have no visits.
-  PitVector completed(const PlainNode& node) const {
-    PitVector unvisited = node.predicted + kStonesPerLogit * node.logits;
-    if (!has(Departure::kGuess)) unvisited.setConstant(float(mixed_value(as_published(node))));
-    return (node.visits > 0).select(node.q, unvisited) + only(node.moves());
+  float line_doubt(const PlainNode& node) const {
+    return node.stats.line_doubt[argmax(completed(node).q)];
   }
 
-  /// logits + σ(completed q), where `steepening` is the share that our σ has grown by.
-  PitVector improved(const PlainNode& node, float prior_weight, float steepening) const {
-    const PitVector logits = (has(Departure::kGuess) ? prior_weight : 1) * node.logits;
-    const PitVector q = completed(node);
-    if (has(Departure::kSlope)) {
-      return logits + float(settings_.logits_per_stone) * (1 + steepening) * q;
-    }
+  /// With a q for each move that has no visits, too.
+  MoveStats completed(const PlainNode& node) const {
+    MoveStats stats = node.stats;
+    if (has(Departure::kGuess)) return stats;
+    const auto mixed = float(mixed_value(as_published(node)));
+    stats.q = (stats.visits > 0).select(stats.q, mixed) + only(legal_moves(node.position));
+    return stats;
+  }
+
+  /// The paper's logits + σ(completed q). A guessed q has the logit in it already.
+  PitVector merit(const PlainNode& node, float sharpness) const {
+    PitVector merits = has(Departure::kSlope) ? sharpness * completed(node).q : sigma_of(node);
+    if (!has(Departure::kGuess)) merits += node.stats.logits;
+    return merits;
+  }
+
+  PitVector target_of(const PlainNode& node) const {
+    if (node.visits() == 0) return node.stats.logits;
+    const float prior_weight = has(Departure::kGuess) ? kPriorInTarget : 1;
+    return prior_weight * node.stats.logits +
+           (has(Departure::kSlope)
+                ? target_slope(node.own, float(settings_.logits_per_stone)) * completed(node).q
+                : sigma_of(node));
+  }
+
+  PitVector sigma_of(const PlainNode& node) const {
     const Node published = as_published(node);
-    const Scores all_q =
-        (published.logits > -HUGE_VAL).select(q.cast<double>(), mixed_value(published));
-    return logits +
-           sigma(rescaled(all_q, network_->rules().pits()), published, settings_).cast<float>();
-  }
-
-  int select_at_root(const PlainNode& root, const PitVector& gumbel, float visits) const {
-    const PitVector scores =
-        gumbel + improved(root, kPriorInChoice, visits * (1 / kVisitsToDoubleSlope));
-    return argmax((root.visits == visits).select(scores, kIllegal));
-  }
-
-  int select_below_root(const PlainNode& node) const {
-    if (node.visits.sum() == 0) return node.favourite;
-    const PitVector logits = improved(node, kPriorInChoice, 0);
-    if (has(Departure::kFlat)) {
-      return argmax(kInteriorSharpness * logits - rough_log(1 + node.visits) + only(node.unproven));
-    }
-    const Scores behind = shortfall(as_published(node), softmax(Scores(logits.cast<double>())));
-    return argmax(behind.cast<float>() + only(node.unproven));
+    const Scores q = (published.logits > -HUGE_VAL)
+                         .select(completed(node).q.cast<double>(), mixed_value(published));
+    return sigma(rescaled(q, network_->rules().pits()), published, settings_).cast<float>() +
+           only(legal_moves(node.position));
   }
 
   static int copy_into(SearchTree& tree, const PlainNode& node) {
     const int index = static_cast<int>(tree.nodes.size());
-    tree.nodes.push_back({node.position, node.predicted});
-    for (const int pit : node.moves()) {
+    tree.nodes.push_back({node.position, node.own.value});
+    const MoveStats& stats = node.stats;
+    for (const int pit : legal_moves(node.position)) {
       const int child = node.children[pit] != nullptr ? copy_into(tree, *node.children[pit]) : 0;
-      const bool exact = !node.unproven.contains(pit) || (node.visits[pit] > 0 && child == 0);
-      tree.nodes[index].branches[pit] = {softmax(node.logits)[pit], int(node.visits[pit]),
-                                         node.q[pit], exact, child};
+      const bool exact = !node.unproven.contains(pit) || (stats.visits[pit] > 0 && child == 0);
+      tree.nodes[index].branches[pit] = {softmax(stats.logits)[pit], int(stats.visits[pit]),
+                                         stats.q[pit], exact, child};
     }
     return index;
   }
 
   /// For the paper's formulas.
   static Node as_published(const PlainNode& node) {
-    Node published = {.position = node.position, .value = node.predicted};
-    for (const int pit : node.moves()) {
-      published.logits[pit] = node.logits[pit];
-      published.visits[pit] = node.visits[pit];
-      published.total[pit] = double{node.q[pit]} * node.visits[pit];
+    Node published = {.position = node.position, .value = node.own.value};
+    for (const int pit : legal_moves(node.position)) {
+      published.logits[pit] = node.stats.logits[pit];
+      published.visits[pit] = node.stats.visits[pit];
+      published.total[pit] = double{node.stats.q[pit]} * node.stats.visits[pit];
     }
     published.prior = softmax(published.logits);
     return published;
@@ -196,6 +219,7 @@ class PlainTuned final : public Search {
   PredictionCache cache_{network_};
   std::shared_ptr<const EndgameTable> table_;
   SearchSettings settings_;
+  TunedConstants constants_ = settings_.constants;
   std::deque<PlainNode> nodes_;
   std::vector<PlainNode*> roots_;
 };

@@ -188,6 +188,8 @@ class Analysis(_Answer):
     """Whether `value` is that of the chosen "move", or the network's own of the "position"."""
     line: list[int]
     """The pits that it expects to be played."""
+    doubt: float | None = None
+    """The error that the network expects of its own value of the position, or of its outcome."""
 
 
 _Result = TypeVar("_Result")

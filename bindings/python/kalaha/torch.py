@@ -2,6 +2,7 @@
 
 import math
 import os
+import zlib
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -29,6 +30,7 @@ class Shape(NamedTuple):
     blocks: int
     value: str
     more_stones: tuple[int, ...]
+    doubt: bool = False
 
 
 class Network(nn.Module):
@@ -40,6 +42,7 @@ class Network(nn.Module):
         blocks: Residual blocks, 0 to 32.
         value: "margin" or "outcome"; see `forward`.
         more_stones: Stones a pit of other starts that it is to know.
+        doubt: Whether it also predicts the error of its own value; see `with_doubt`.
     """
 
     _read_from_halves = False
@@ -51,12 +54,12 @@ class Network(nn.Module):
         blocks: int = 3,
         value: str = "margin",
         more_stones: tuple[int, ...] = (),
+        doubt: bool = False,
     ) -> None:
         super().__init__()
         self.game = given_game(game) or Game()
-        layout = _layout(self.game, Shape(width, blocks, value, tuple(more_stones)))
-        *fields, counts = layout.shape()
-        self.shape = Shape._make((*fields, tuple(counts)))
+        layout = _layout(self.game, Shape(width, blocks, value, tuple(more_stones), bool(doubt)))
+        self.shape = _shape_of(layout)
         self.games = 0
         """The games of self-play behind the weights, which the file records."""
 
@@ -71,6 +74,8 @@ class Network(nn.Module):
             for block in range(self.shape.blocks)
         )
         self.head = under("head.")
+        self.doubt = under("doubt.")
+        self._first_checksums = _checksums(self)
 
     def forward(self, positions: ArrayLike | Tensor) -> tuple[Tensor, Tensor]:
         """The logits [n, pits] and the values [n] of positions [n, 2 * pits + 2], in an array or a tensor.
@@ -79,6 +84,19 @@ class Network(nn.Module):
         so the sum of the gains to come, and it does not see the stores. An "outcome" network's is -1 for a loss up to 1
         for a win. The search relies on these meanings.
         """
+        logits, values, _ = self._run(positions)
+        return logits, values
+
+    def with_doubt(self, positions: ArrayLike | Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """As `forward`, and then the doubts [n]: the error that it expects of each value, in the value's units."""
+        if not self.shape.doubt:
+            raise ValueError("this network has no doubt; make one with Network(doubt=True)")
+        logits, values, hidden = self._run(positions)
+        doubts = (hidden @ self.doubt["weight"] + self.doubt["bias"]).exp() / self._stones_per_unit
+        return logits, values, doubts.reshape(values.shape)
+
+    def _run(self, positions: ArrayLike | Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The logits, the values, and what the last block hands to the head."""
         check_not_misjudged(self.game)
         rows, shape = rows_of(self.game, positions)
         table, slope = self.embedding["table"], self.embedding["slope"]
@@ -92,8 +110,8 @@ class Network(nn.Module):
 
         empty = torch.from_numpy(rows[:, : self.game.pits] == 0).to(outputs.device)
         logits = outputs[:, :-1].masked_fill(empty, _EMPTY_PIT_LOGIT)
-        scale = _core.VALUE_SCALE / (_core.WIN_WORTH if self.shape.value == "outcome" else 1)
-        return logits.reshape(*shape, self.game.pits), (scale * outputs[:, -1]).reshape(shape)
+        values = _core.VALUE_SCALE / self._stones_per_unit * outputs[:, -1]
+        return logits.reshape(*shape, self.game.pits), values.reshape(shape), hidden
 
     def policy(self, positions: ArrayLike) -> NDArray[np.int64]:
         """The likeliest action in each position, for `kalaha.blunders` and the others."""
@@ -106,6 +124,10 @@ class Network(nn.Module):
         return Agent.from_bytes(_file_of(self), keys)
 
     @property
+    def _stones_per_unit(self) -> float:
+        return float(_core.WIN_WORTH if self.shape.value == "outcome" else 1)
+
+    @property
     def _trained_stones(self) -> list[int]:
         return sorted({self.game.stones, *self.shape.more_stones})
 
@@ -116,10 +138,10 @@ def load(model: str | os.PathLike[str] = "pretrained", game: Game | None = None)
     With a `game`, that is the network's, and it must have learned that number of stones.
     """
     layout, weights, games, read_from_halves = _core.load(name_or_path(model, "model"), native_or_none(game))
-    width, blocks, value, more_stones = layout.shape()
     with torch.random.fork_rng(devices=[]):
-        network = Network(game_of(layout.game()), width, blocks, value, tuple(more_stones))
+        network = Network(game_of(layout.game()), *_shape_of(layout))
     network.load_state_dict(_by_name(layout, weights))
+    network._first_checksums = _checksums(network)
     network.games = games
     network._read_from_halves = read_from_halves
     return network
@@ -133,7 +155,29 @@ def save(network: Network, path: str | os.PathLike[str]) -> None:
 @cache
 def _layout(game: Game, shape: Shape) -> _core.Layout:
     more_stones = ",".join(map(str, shape.more_stones))
-    return _core.Layout(native(game), str(shape.width), str(shape.blocks), str(shape.value), more_stones)
+    return _core.Layout(native(game), str(shape.width), str(shape.blocks), str(shape.value), more_stones, shape.doubt)
+
+
+def _shape_of(layout: _core.Layout) -> Shape:
+    width, blocks, value, more_stones, doubt = layout.shape()
+    return Shape(width, blocks, value, tuple(more_stones), doubt)
+
+
+def _checksums(network: Network) -> tuple[int, int]:
+    """Of the doubt's weights, and of all the others."""
+    sums = {True: 0, False: 0}
+    for name, weights in network.state_dict().items():
+        of_doubt = name.startswith("doubt.")
+        sums[of_doubt] = zlib.crc32(weights.float().cpu().numpy().tobytes(), sums[of_doubt])
+    return sums[True], sums[False]
+
+
+def _has_stale_doubt(network: Network) -> bool:
+    """Training that left the doubt out has changed what it reads, so that it would mislead the search."""
+    if not network.shape.doubt:
+        return False
+    (doubt, others), (first_doubt, first_others) = _checksums(network), network._first_checksums
+    return doubt == first_doubt and others != first_others
 
 
 def _by_name(layout: _core.Layout, weights: NDArray[np.float32]) -> dict[str, nn.Parameter]:
@@ -150,13 +194,15 @@ def _file_of(network: Network) -> bytes:
         if name not in state or list(state[name].shape) != shape:
             raise ValueError(f"a model file needs the tensor {name!r} with the shape {shape}")
     _check_is_plain(network, set(state) - {name for name, _ in layout.tensors()})
+    if _has_stale_doubt(network):
+        layout = _layout(network.game, network.shape._replace(doubt=False))
     weights = torch.cat([state[name].flatten() for name, _ in layout.tensors()])
     return layout.file_of(weights.float().cpu().numpy(), int(network.games), network._read_from_halves)
 
 
 def _check_is_plain(network: Network, other_tensors: set[str]) -> None:
     """A model file would play as the plain Network does, and so be taken for a network that it is not."""
-    own = [f"its own {name}" for name in ("forward", "policy") if _is_replaced(network, name)]
+    own = [f"its own {name}" for name in ("forward", "with_doubt", "policy") if _is_replaced(network, name)]
     own += [f"the tensor {name!r}" for name in sorted(other_tensors)]
     if not own and not _computes_as_plain(network):
         own = ["a hook that changes its outputs"]

@@ -40,11 +40,11 @@ TEST(Signature, OfTheNetworkAloneIsUnchanged) {
 }
 
 TEST(Signature, OfTheTunedSearchIsUnchanged) {
-  expect_signature("pretrained:64", 0x8456b1563d7cc0ce);
+  expect_signature("pretrained:64", 0x32ea9315f66e5c0c);
 }
 
 SLOW_TEST(Signature, OfTheTunedSearchWithATableIsUnchanged) {
-  expect_signature("pretrained:256,table=10", 0xae53d2e90555b607);
+  expect_signature("pretrained:256,table=10", 0x4c437b06fc69a396);
 }
 
 TEST(Signature, OfGumbelIsUnchanged) {

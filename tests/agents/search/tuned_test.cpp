@@ -7,6 +7,7 @@
 #endif
 
 #include "agents/exact/endgame_table.h"
+#include "agents/search/tuned/formulas.h"
 #include "tests/agents/search/toy_network.h"
 
 // Counts this thread's allocations. The address sanitizer needs these functions for itself.
@@ -58,8 +59,9 @@ TEST(Tuned, TheForestGivesItsPlainTwinsResultsBitForBit) {
     const auto table = std::make_shared<EndgameTable>(game.rules, 6, pool, TableSource());
     const std::vector<Position> positions = random_positions(game, 60);
     for (const ValueKind kind : {ValueKind::kMargin, ValueKind::kOutcome}) {
-      const auto network = integer_network(noisy_model(game, {16, 1, kind}));
-      for (const int simulations : {0, 1, 16, 150}) {
+      for (const int simulations : {0, 1, 16, 17, 150}) {
+        const auto network = integer_network(noisy_model(
+            game, {.width = 16, .blocks = 1, .value = kind, .has_doubt = simulations != 17}));
         SCOPED_TRACE(fmt::format("{} pits, {} simulations", game.rules.pits(), simulations));
         expect_twins({network, {simulations}}, positions);
         expect_twins({network, {.simulations = simulations, .backs_up_mean = true}}, positions);
@@ -71,16 +73,75 @@ TEST(Tuned, TheForestGivesItsPlainTwinsResultsBitForBit) {
                random_positions({}, 100));
 }
 
-TEST(Tuned, EachDepartureChangesTheSearchAndTheBudgetIsAlwaysSpent) {
+TEST(Tuned, EachDepartureChangesTheSearchAndOnlyAProofSavesSimulations) {
   const std::vector<Position> positions = random_positions({}, 100);
   std::vector<std::vector<SearchResult>> seen;
-  for (const unsigned without : {0, 1, 2, 4, 8, 16, 32, 63}) {
-    const auto results =
-        results_of(*make_search(toy({.simulations = 40, .without = without})), positions);
-    for (const SearchResult& result : results)
-      ASSERT_EQ(std::accumulate(result.visits.begin(), result.visits.end(), 0), 40);
+  for (const unsigned without : {0, 1, 2, 4, 8, 16, 32, 64, 128, 255}) {
+    const auto search = make_search(toy({.simulations = 40, .without = without}));
+    const auto results = results_of(*search, positions);
+    for (int i = 0; i < std::ssize(positions); ++i) {
+      if (std::accumulate(results[i].visits.begin(), results[i].visits.end(), 0) == 40) continue;
+      const SearchTree tree = search->tree(i);
+      for (const int pit : legal_moves(positions[i]))
+        ASSERT_TRUE(tree.nodes[0].branches[pit].is_exact) << without;
+    }
     EXPECT_EQ(std::ranges::count(seen, results), 0) << without;
     seen.push_back(results);
+  }
+}
+
+/// It finds all moves equally good, and is sure of that unless a stone lies in `doubted`.
+class Doubter final : public Network {
+ public:
+  explicit Doubter(int doubted) : Network({{}, {.has_doubt = true}, {}}), doubted_(doubted) {}
+
+  void evaluate(std::span<const Position> positions,
+                std::span<Prediction> predictions) const override {
+    for (size_t i = 0; i < positions.size(); ++i)
+      predictions[i] = {{}, 0, stones_in(positions[i].opponent, doubted_) == 2 ? 1.0F : -1.0F};
+  }
+
+ private:
+  int doubted_;
+};
+
+TEST(Tuned, LooksWhereTheDoubtIs) {
+  // Pit 1 leaves two stones in pit 2, and pit 3 leaves two in pit 4.
+  const Root root = {at("1,1,1,1,0,0,0,1,1,1,0,0,0,0")};
+  const auto visits_with = [&](int doubted, unsigned without) {
+    const SearchSettings settings = {.simulations = 6, .without = without};
+    return result_at(*make_search({std::make_shared<Doubter>(doubted), settings}), root).visits;
+  };
+  EXPECT_GT(visits_with(1, 0)[0], visits_with(3, 0)[0]);
+  EXPECT_GT(visits_with(3, 0)[2], visits_with(1, 0)[2]);
+  constexpr unsigned kNoDoubt = 1U << int(Departure::kDoubt);
+  EXPECT_EQ(visits_with(1, kNoDoubt), visits_with(3, kNoDoubt));
+}
+
+TEST(Tuned, BelievesTheSideThatHasLessDoubt) {
+  const TunedConstants constants = {.own_visits = 1};
+  const auto blend = [&](float own_doubt, float line_doubt, float visits) {
+    return blended_value(own_view(0, std::log(own_doubt), 20, constants), 10, std::log(line_doubt),
+                         visits, constants);
+  };
+  EXPECT_NEAR(blend(1, 1, 1), 5, 1e-4);
+  EXPECT_NEAR(blend(4, 1, 1), 8, 1e-4);
+  EXPECT_NEAR(blend(1, 4, 1), 2, 1e-4);
+  EXPECT_NEAR(blend(1, 4, 4), 5, 1e-4);
+}
+
+TEST(Tuned, TheSoftMaximumAddsOnlyForMovesThatComeClose) {
+  PitVector q = only(Moves(0b11));
+  EXPECT_NEAR(soft_maximum(q, 0, 2), std::log(2) / 2, 1e-5);
+  q[1] = -10;
+  EXPECT_NEAR(soft_maximum(q, 0, 2), 0, 1e-5);
+}
+
+TEST(Tuned, TheRoughLogarithmAndExponentialAreWithinSevenPercent) {
+  for (int tenths = -200; tenths <= 200; ++tenths) {
+    const float power = float(tenths) / 10;
+    ASSERT_NEAR(rough_exp(power) / std::exp(power), 1, 0.07);
+    ASSERT_NEAR(rough_log(rough_exp(power)), power, 1e-5);
   }
 }
 
@@ -89,8 +150,7 @@ TEST(Tuned, AnUntrainedNetworkSolvesATinyGameExtraTurnsIncluded) {
   const std::vector<Position> roots = random_positions(game, 30);
   const auto solve = [&](ValueKind kind) {
     const auto network = integer_network(initial_model(game, {16, 1, kind}, Random(1)));
-    return results_of(*make_search({network, {.simulations = 3000, .logits_per_stone = 0.05}}),
-                      roots);
+    return results_of(*make_search({network, {3000}}), roots);
   };
   const auto margins = solve(ValueKind::kMargin);
   const auto outcomes = solve(ValueKind::kOutcome);

@@ -31,7 +31,9 @@ std::vector<Model> models_of_all_kinds() {
       noisy_model(game_of("relay=own", 7, 9), {16, 1, ValueKind::kOutcome})};
   for (int pits = 1; pits <= kMaxPits; ++pits) {
     const auto value = pits % 2 == 0 ? ValueKind::kMargin : ValueKind::kOutcome;
-    models.push_back(noisy_model(game_of("kalah", pits, 13 - pits), {16 * pits, pits % 3, value}));
+    models.push_back(noisy_model(
+        game_of("kalah", pits, 13 - pits),
+        {.width = 16 * pits, .blocks = pits % 3, .value = value, .has_doubt = pits != 2}));
   }
   return models;
 }
@@ -94,24 +96,30 @@ TEST(IntegerNetwork, IsCloseToTheFloatOneInEveryPosition) {
     double size = 0;
     double error = 0;
     double worst = 0;
+    double doubt_size = 0;
+    double doubt_error = 0;
     for (size_t i = 0; i < positions.size(); ++i) {
       size += std::abs(exact[i].value) + std::abs(exact[i].logits[0]);
+      doubt_size += std::abs(exact[i].log_doubt);
+      doubt_error += std::abs(rough[i].log_doubt - exact[i].log_doubt);
       const double here = std::abs(rough[i].value - exact[i].value) +
                           std::abs(rough[i].logits[0] - exact[i].logits[0]);
       error += here;
       worst = std::max(worst, here);
     }
     EXPECT_LT(error, 0.04 * size) << to_string(model.game);
+    EXPECT_EQ(doubt_size > 0, model.shape.has_doubt);
+    EXPECT_LE(doubt_error, 0.06 * doubt_size) << to_string(model.game);
     EXPECT_LT(worst, 0.6 * size / double(positions.size())) << to_string(model.game);
   }
 }
 
 TEST(IntegerNetwork, GivesFiniteNumbersForAnyFiniteWeights) {
   for (const float weight : {0.0F, 1e-30F, 3e38F}) {
-    Model model = noisy_model({}, {32, 2});
+    Model model = noisy_model({}, {.width = 32, .blocks = 2, .has_doubt = true});
     std::fill(model.weights.begin(), model.weights.end(), weight);
     for (const Prediction& prediction : predict(*integer_network(model), random_positions({}, 20)))
-      ASSERT_TRUE(std::isfinite(prediction.value + prediction.logits[3]));
+      ASSERT_TRUE(std::isfinite(prediction.value + prediction.logits[3] + prediction.log_doubt));
   }
 }
 

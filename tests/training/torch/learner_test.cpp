@@ -8,7 +8,7 @@ namespace {
 TEST(Learner, TheEigenTwinComputesTheGatedModule) {
   for (const char* yaml :
        {"", "game: {pits: 7, stones: 12}\nnetwork: {width: 112, blocks: 2, value: outcome}",
-        "game: {pits: 1}\nnetwork: {width: 16, blocks: 0}"}) {
+        "game: {pits: 1}\nnetwork: {width: 16, blocks: 0}", "network: {doubt: false}"}) {
     const Config config = parse_config(yaml, "");
     const Model model = noisy_model(config.game, config.network);
     const std::vector<Position> positions = random_positions(config.game, 201);
@@ -19,6 +19,7 @@ TEST(Learner, TheEigenTwinComputesTheGatedModule) {
     for (size_t i = 0; i < positions.size(); ++i) {
       const double tolerance = 1e-3 * (1 + std::abs(played[i].value));
       ASSERT_NEAR(played[i].value, trained[i].value, tolerance);
+      ASSERT_NEAR(played[i].log_doubt, trained[i].log_doubt, tolerance);
       for (int pit = 0; pit < kMaxPits; ++pit)
         ASSERT_NEAR(played[i].logits[pit], trained[i].logits[pit], tolerance);
     }
@@ -63,6 +64,22 @@ TEST_P(EveryNetwork, FitsSimpleTargetsWithEitherOptimizer) {
     EXPECT_LT(after.policy, before.policy / 5) << optimizer;
     EXPECT_LT(after.value, before.value / 5) << optimizer;
   }
+}
+
+TEST_P(EveryNetwork, LearnsTheSizeOfTheErrorsThatItCannotAvoid) {
+  // The same two positions again and again, with values of ±4 and ±0.5 stones.
+  const std::vector positions = {start_position({}), at("0,2,4,0,1,0,11,5,3,2,1,0,1,18")};
+  const std::array errors = {4.0F, 0.5F};
+  Replay replay(128);
+  for (int i = 0; i < 128; ++i)
+    replay.add(Sample::of(positions[i % 2], {0, 1}).with_value(errors[i % 2] * (i < 64 ? 1 : -1)));
+  const auto learner = make_torch_learner(config_with(""), alone());
+  LearnerState state = start_learning(learner->untrained_model());
+  ThreadPool pool(1);
+  learner->train(state, replay, std::vector(300, 0.003), pool);
+  std::vector<Prediction> predictions(2);
+  learner->evaluator(state.model)->evaluate(positions, predictions);
+  for (int i = 0; i < 2; ++i) EXPECT_NEAR(doubt_of(predictions[i], 48) / errors[i], 1.05, 0.2);
 }
 
 TEST_P(EveryNetwork, KeepsAllThatItLearnsInTheStateAndItsFile) {
@@ -145,9 +162,12 @@ TEST(Learner, ABatchSplitOverThreadsGivesTheSameGradientAndRepeatsExactly) {
 }
 
 TEST(Learner, TheFusedOperationsHaveTheGradientsOfTheModule) {
-  const std::string yaml = "network: {width: 80}\nlearner: {batch_size: 203}";
-  expect_close(first_moment(make_fused_learner, yaml, 1, simple_lessons({})),
-               first_moment(make_plain_learner, yaml, 1, simple_lessons({})));
+  for (const std::string more :
+       {"network: {width: 80}", "network: {doubt: false}", "game: {pits: 7}"}) {
+    const std::string yaml = more + "\nlearner: {batch_size: 203}";
+    expect_close(first_moment(make_fused_learner, yaml, 1, simple_lessons({})),
+                 first_moment(make_plain_learner, yaml, 1, simple_lessons({})));
+  }
 }
 
 TEST(Learner, TheFusedOptimizerTakesTheStepsOfThePlainOne) {

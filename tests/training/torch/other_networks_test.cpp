@@ -19,7 +19,7 @@ class OtherNetworks : public Program {
 
 TEST_F(OtherNetworks, EveryCommandThatPlaysTakesOne) {
   const Json summary = run({"train", "small.yaml", "--out", "run", "--json"}).json();
-  EXPECT_EQ(summary["parameters"], (12 + 1) * 16 + (16 + 1) * 16 + (16 + 1) * 4);
+  EXPECT_EQ(summary["parameters"], (12 + 1) * 16 + (16 + 1) * 16 + (16 + 1) * 5);
   const std::string start = "2,2,2,0,2,2,2,0\n";
   EXPECT_EQ(run({"eval", "run", "--against", "greedy", "--openings", "/dev/stdin", "--json"}, start)
                 .json()["matches"][0]["games"],
@@ -85,7 +85,7 @@ TEST_F(OtherNetworks, ASweepComparesTypesAndCountsTheirWeights) {
     EXPECT_EQ(row["parameters"],
               load_model(here / row["runs"][0].get<std::string>()).weights.size());
   }
-  EXPECT_TRUE(contains(contents(here / "types/results.md"), "| 548 |"));
+  EXPECT_TRUE(contains(contents(here / "types/results.md"), "| 565 |"));
 }
 
 }  // namespace

@@ -206,10 +206,27 @@ TEST_F(Train, ARunOfFormatOneResumesReportsAndEntersATournament) {
   EXPECT_EQ(run({"train", "--resume", "run", "--set", "stop.games=900", "--json"}).json()["games"],
             900);
   EXPECT_TRUE(contents(here / "run/metrics.jsonl").starts_with(log));
+  EXPECT_FALSE(load_model(here / "run").shape.has_doubt);
   const Json ratings =
       run({"tournament", "run", "random", "--checkpoints", "--games", "4", "--json"})
           .json()["ratings"];
   EXPECT_EQ(ratings.size(), list_folder(here / "run/checkpoints").size() + 1);
+}
+
+TEST_F(Train, AModelWithoutDoubtGainsItByTrainingOn) {
+  const std::string old = source_file("tests/data/format-1/run");
+  const Model model = load_model(old);
+  ASSERT_EQ(run({"train", "quick", "--pits", std::to_string(model.game.rules.pits()), "--stones",
+                 std::to_string(model.game.stones), "--out", "run", "--set", "stop.games=3000",
+                 "network.init=" + old, fmt::format("network.width={}", model.shape.width),
+                 fmt::format("network.blocks={}", model.shape.blocks), "learner.batch_size=64"})
+                .status,
+            0);
+  EXPECT_TRUE(run({"analyze", "--agent", old, "--json"}).json().at("doubt").is_null());
+  const double doubt = run({"analyze", "--agent", "run", "--json"}).json().at("doubt");
+  EXPECT_TRUE(doubt > 0 && doubt != 1) << doubt;  // The new weights start out at one stone.
+  EXPECT_TRUE(
+      contains(run({"analyze", "--agent", "run"}).out, fmt::format("{:.2f} stones", doubt)));
 }
 
 TEST_F(Train, BenchMeasuresEveryStage) {

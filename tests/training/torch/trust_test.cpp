@@ -58,8 +58,8 @@ TEST_F(Tiny, ABaselinesForfeitsAreNoWins) {
 
 TEST_F(Tiny, ARunThatLearnedNothingOrDivergedSaysSoAndSoDoesItsReport) {
   for (const auto& [words, warning] : std::vector<std::pair<Words, std::string>>{
-           {{"train", "quick", "--out", "a", "--set", "stop.games=100"}, "the limit came first"},
-           {train("b", {"learner.batch_size=100000"}), "its first needs 66667 positions"},
+           {{"train", "quick", "--out", "a", "--set", "stop.games=200"}, "the limit came first"},
+           {train("b", {"learner.batch_size=100000"}), "its first needs 100000 positions"},
            {train("c", {"learner.learning_rate=5"}), "learning diverged"}}) {
     const Finished result = run(words);
     EXPECT_TRUE(contains(result.err, warning));

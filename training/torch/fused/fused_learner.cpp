@@ -20,12 +20,16 @@ constexpr int kUsualPart = 1024;
 constexpr int kSmallestPart = 256;
 
 Outputs fused_forward(const Weights<Tensor>& weights, const Inputs& inputs) {
-  const int64_t outputs = weights.head.size(1);
-  const auto padded = [&](const Tensor& matrix) {
-    return torch::constant_pad_nd(matrix, {0, kColumnStep - outputs});
+  const int64_t pits = weights.head.size(1) - 1;
+  const bool has_doubt = weights.doubt.defined();
+  const int64_t outputs = pits + (has_doubt ? 2 : 1);
+  const auto joined = [&](const Tensor& of_head, const Tensor& of_doubt) {
+    const Tensor padding = torch::zeros({of_head.size(0), -outputs & (kColumnStep - 1)});
+    return torch::cat(has_doubt ? Tensors{of_head, of_doubt, padding} : Tensors{of_head, padding},
+                      1);
   };
-  const Tensor head = padded(weights.head);
-  Tensor result = padded(weights.head_bias);
+  const Tensor head = joined(weights.head, weights.doubt);
+  Tensor result = joined(weights.head_bias, weights.doubt_bias);
   Tensor hidden =
       fused_add_product(fused_sum_rows(weights.table, inputs.rows), inputs.counts, weights.slope);
   for (const auto& block : weights.blocks) {
@@ -37,8 +41,7 @@ Outputs fused_forward(const Weights<Tensor>& weights, const Inputs& inputs) {
     }
   }
   result = fused_add_product(result, hidden, head).narrow(1, 0, outputs);
-  const Tensors parts = result.t().contiguous().split(outputs - 1);  // As a `Batch` lies in memory.
-  return {parts[0].t(), parts[1].squeeze(0)};
+  return outputs_of(result.t().contiguous().t(), pits);  // As a `Batch` lies in memory.
 }
 
 class FusedLearner : public Learner {
@@ -102,8 +105,8 @@ class FusedLearner : public Learner {
           flat.as_strided({part.rows(), part.columns()}, {part.columns(), 1}, int64_t(part.offset));
       weights.push_back(matrix.detach().requires_grad_());
     }
-    const Loss loss =
-        loss_of(fused_forward(by_name(weights), batch.inputs), batch, config_.learner);
+    const Loss loss = loss_of(fused_forward(by_name(weights, config_.network), batch.inputs), batch,
+                              config_.learner);
     losses = loss.reported;
     Tensors gradients = torch::autograd::grad({loss.total}, weights);
     for (Tensor& gradient : gradients) gradient = gradient.reshape(-1);

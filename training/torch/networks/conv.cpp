@@ -32,7 +32,7 @@ struct ConvNetwork : NetworkModule {
       : places(2 * sizes.pits),
         kernel(int64_t(sizes.key("kernel"))),
         input(2, sizes.width),
-        head(places * sizes.width, sizes.pits + 1) {
+        head(places * sizes.width, sizes.outputs()) {
     table = register_parameter("table", 0.1 * torch::randn({sizes.table_rows, sizes.width}));
     for (int64_t i = 0; i < sizes.blocks; ++i)
       blocks->push_back(std::make_shared<ConvBlock>(sizes.width, kernel));
@@ -52,7 +52,7 @@ struct ConvNetwork : NetworkModule {
     const Tensor centres = torch::arange(places, hidden.device()).unsqueeze(1);
     const Tensor windows = (centres + offsets).remainder(places).flatten();
     for (const auto& block : *blocks) hidden = block->as<ConvBlock>()->forward(hidden, windows);
-    return logits_and_value(head(hidden.relu().flatten(1)));
+    return outputs_of(head(hidden.relu().flatten(1)), places / 2);
   }
 
   int64_t places;

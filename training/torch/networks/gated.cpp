@@ -33,7 +33,7 @@ struct GatedBlock : torch::nn::Module {
 };
 
 struct GatedNetwork : NetworkModule {
-  explicit GatedNetwork(const Sizes& sizes) {
+  explicit GatedNetwork(const Sizes& sizes) : pits(sizes.pits) {
     const auto embedding = register_module("embedding", std::make_shared<Module>());
     table =
         embedding->register_parameter("table", 0.1 * torch::randn({sizes.table_rows, sizes.width}));
@@ -45,16 +45,24 @@ struct GatedNetwork : NetworkModule {
     head_weight =
         head->register_parameter("weight", random_matrix(sizes.width, sizes.pits + 1, 0.2));
     head_bias = head->register_parameter("bias", torch::zeros(sizes.pits + 1));
+    if (!sizes.has_doubt) return;
+    const auto doubt = register_module("doubt", std::make_shared<Module>());
+    doubt_weight = doubt->register_parameter("weight", random_matrix(sizes.width, 1, 0.2));
+    doubt_bias = doubt->register_parameter("bias", torch::zeros(1));
   }
 
   Outputs forward(const Inputs& inputs) override {
     // Each count has a vector of its own. The slope gives a fair guess for those that are rare.
     Tensor hidden = torch::embedding(table, inputs.rows).sum(1) + inputs.counts.mm(slope);
     for (const auto& block : *blocks) hidden = block->as<GatedBlock>()->forward(hidden);
-    return logits_and_value(torch::addmm(head_bias, hidden, head_weight));
+    Outputs outputs = outputs_of(torch::addmm(head_bias, hidden, head_weight), pits);
+    if (doubt_weight.defined())
+      outputs.log_doubt = torch::addmm(doubt_bias, hidden, doubt_weight).squeeze(1);
+    return outputs;
   }
 
-  Tensor table, slope, head_weight, head_bias;
+  int64_t pits;
+  Tensor table, slope, head_weight, head_bias, doubt_weight, doubt_bias;
   torch::nn::ModuleList blocks;
 };
 

@@ -9,7 +9,7 @@ namespace {
 
 struct Mlp : NetworkModule {
   explicit Mlp(const Sizes& sizes)
-      : input(sizes.inputs, sizes.width), head(sizes.width, sizes.pits + 1) {
+      : pits(sizes.pits), input(sizes.inputs, sizes.width), head(sizes.width, sizes.outputs()) {
     for (int64_t i = 0; i < sizes.blocks; ++i)
       blocks->push_back(torch::nn::Linear(sizes.width, sizes.width));
     register_module("input", input);
@@ -21,9 +21,10 @@ struct Mlp : NetworkModule {
     Tensor hidden = input(inputs.counts).relu_();
     for (const auto& layer : *blocks)
       hidden = layer->as<torch::nn::Linear>()->forward(hidden).relu_();
-    return logits_and_value(head(hidden));
+    return outputs_of(head(hidden), pits);
   }
 
+  int64_t pits;
   torch::nn::Linear input;
   torch::nn::ModuleList blocks;
   torch::nn::Linear head;
