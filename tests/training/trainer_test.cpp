@@ -23,10 +23,11 @@ class Training : public testing::Test {
 
   bool start(const std::string& run, const Assignments& assignments = {}) {
     const Config config = parse_config(
-        "game: {pits: 3, stones: 3}\nstop: {games: 1200}\nthreads: 3\nnetwork: {width: 16, blocks: "
-        "1}\ncheckpoint: {every: 1us, keep: 6}\n"
-        "selfplay: {parallel_games: 100, simulations: 4}\nlearner: {window: 3000, batch_size: "
-        "500, reuse: 1.5}\nevaluation: {every: 400, games: 8, simulations: 2}",
+        "game: {pits: 3, stones: 3}\nstop: {games: 1200}\nthreads: 3\n"
+        "network: {width: 16, blocks: 1}\ncheckpoint: {every: 1us, keep: 6}\n"
+        "selfplay: {parallel_games: 100, simulations: 4, opening_moves: 14}\n"
+        "learner: {window: 3000, batch_size: 500, reuse: 1.5}\n"
+        "evaluation: {every: 400, games: 8, simulations: 2}",
         "test", assignments);
     return Trainer::start(config, here / run, make_fake, warn)->run();
   }
