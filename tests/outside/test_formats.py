@@ -57,7 +57,7 @@ class Formats(InFolder):
         with safe_open(self.model, "np") as file:
             metadata = file.metadata()
         self.assertEqual(metadata["game"], "rules=kalaha pits=4 stones=3")
-        self.assertEqual(metadata["format_version"], "1")
+        self.assertEqual(metadata["format_version"], "4")
         save_file(load_file(self.model), self.folder / "again.safetensors", metadata)
         self.assertEqual(self.kalaha("analyze", "--agent", "again.safetensors"), self.kalaha("analyze", "--agent", "run"))
 

@@ -13,6 +13,7 @@ before(() => {
   writeFileSync(
     join(folder, "small.yaml"),
     `game: {pits: 4, stones: 3}\nstop: {games: 4000}\nnetwork: {width: 16, blocks: 1}
+learner: {reuse: 3}
 evaluation: {opponents: [greedy, "random:name=${HOSTILE_OPPONENT}"]}\n`,
   );
   kalaha("train", "small.yaml", "--out", "a");

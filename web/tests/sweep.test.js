@@ -26,7 +26,7 @@ before(() => {
   for (const [i, name] of names.entries()) {
     const row = Math.floor(i / 5);
     mkdirSync(join(folder, name), { recursive: true });
-    writeFileSync(join(folder, name, "config.yaml"), read(`${RUN}/config.yaml`).replace("seed: 1", `seed: ${i % 5}`).replace("reuse: 1.5", `reuse: ${row + 1}`));
+    writeFileSync(join(folder, name, "config.yaml"), read(`${RUN}/config.yaml`).replace("seed: 1", `seed: ${i % 5}`).replace(/reuse: .*/, `reuse: ${row + 1}`));
     writeFileSync(join(folder, name, "metrics.jsonl"), read(`${RUN}/metrics.jsonl`).replace(/(?<="stones_lost\/search":)[\d.]+/g, (lost) => lost * (1 - row / 40 + (i % 5) / 50)));
   }
   kalaha("report", ...names, "--out", "many.html");
