@@ -87,13 +87,15 @@ TunedConstants tune(int steps, const Suite& suite, const Networks& networks, Thr
 void run(const std::vector<std::string>& arguments) {
   if (arguments.size() < 3) throw InputError("usage: tune-search STEPS SUITE MODEL...");
   const int steps = in_context("STEPS", [&] { return parse_int(arguments[0], 0, INT32_MAX); });
-  const Game game = load_model(arguments[2]).game;
-  const Suite suite = read_suite(game, arguments[1]);
+  std::optional<Game> game;
   Networks networks;
   for (const std::string& path : std::span(arguments).subspan(2)) {
-    networks.push_back(integer_network(load_model(path)));
-    if (networks.back()->rules() != game.rules) throw InputError("{} is for other rules", path);
+    const Model model = load_model(path);
+    if (!game) game = model.game;
+    if (model.game.rules != game->rules) throw InputError("{} is for other rules", path);
+    networks.push_back(integer_network(model));
   }
+  const Suite suite = read_suite(game.value(), arguments[1]);
 
   ThreadPool pool(available_threads());
   const TunedConstants tuned = tune(steps, suite, networks, pool);

@@ -26,7 +26,8 @@ uint64_t checksum(decltype(&integer_network) make) {
       network->evaluate(positions, predictions);
       for (const Prediction& prediction : predictions) {
         if (prediction.value == 0) throw RunError("a prediction is empty");
-        for (const uint64_t word : std::bit_cast<std::array<uint64_t, 4>>(prediction))
+        for (const uint32_t word :
+             std::bit_cast<std::array<uint32_t, sizeof(Prediction) / 4>>(prediction))
           sum = scramble(sum + word);
       }
     }

@@ -23,9 +23,7 @@ class Forest final : public Search {
       const int first_leaf = used_;
       for (const Edge edge : selected_.take()) expand(edge);
       evaluate(first_leaf);
-      while (!updates_.empty()) {
-        for (const Update update : updates_.take()) back_up_one_level(update);
-      }
+      while (!updates_.empty()) back_up_one_level(updates_.take());
       for (const Update& update : at_roots_.take()) select_at_root(update);
     }
     for (size_t i = 0; i < roots.size(); ++i) results[i] = conclude(nodes_[i], roots[i]);
@@ -73,6 +71,14 @@ class Forest final : public Search {
     Edge frontier;
   };
 
+  /// What back-up has worked out for a node so far.
+  struct Summary {
+    const TunedNode* node;
+    int best;
+    Edge frontier;
+    float searched;
+  };
+
   /// All allocation is here, and only for a search that is larger than those before.
   void plant(std::span<const Root> roots) {
     const size_t nodes = roots.size() * size_t(settings_.simulations + 1);
@@ -80,6 +86,7 @@ class Forest final : public Search {
     nodes_.resize(std::max(nodes_.size(), nodes));
     budgets_.resize(roots.size());
     predictions_.resize(roots.size());
+    summaries_.resize(roots.size());
     batch_.make_room(roots.size());
     selected_.make_room(roots.size());
     updates_.make_room(roots.size());
@@ -140,12 +147,22 @@ class Forest final : public Search {
             {leaf, argmax(node.stats.logits)}});
   }
 
-  /// Back-up: gives an edge its news, and passes what follows from that on toward the root.
-  void back_up_one_level(const Update& update) {
-    const TunedNode& node = take_in(update);
-    const int best = argmax(node.stats.q);
-    report({node.parent, q_of(node, value_of(node, best)), node.stats.line_doubt[best],
-            next_frontier(node, node.own.sharpness)});
+  /// Back-up: gives edges their news, and passes what follows from that on toward the roots. As one
+  /// loop it would be a chain too long for the processor to overlap with the next.
+  void back_up_one_level(std::span<const Update> updates) {
+    const std::span summaries = std::span(summaries_).first(updates.size());
+    for (size_t i = 0; Summary& summary : summaries) {
+      const TunedNode& node = take_in(updates[i++]);
+      summary.node = &node;
+      summary.best = argmax(node.stats.q);
+      summary.frontier = next_frontier(node, node.own.sharpness);
+    }
+    for (Summary& summary : summaries)
+      summary.searched = searched_value(*summary.node, summary.best);
+    for (const auto& [node, best, frontier, searched] : summaries) {
+      report({node->parent, q_of(*node, value_of(*node, best, searched)),
+              node->stats.line_doubt[best], frontier});
+    }
   }
 
   /// Selection: the root picks its move, and the tree knows where that leads.
@@ -178,14 +195,16 @@ class Forest final : public Search {
   }
 
   /// Of a node that has visits, and whose `best` move is given.
-  float value_of(const TunedNode& node, int best) const {
+  float searched_value(const TunedNode& node, int best) const {
+    return soft_maximum(node.stats.q, node.stats.q[best],
+                        cooled(node.own.sharpness, node.total_visits, constants_));
+  }
+
+  float value_of(const TunedNode& node, int best, float searched) const {
     const MoveStats& stats = node.stats;
-    const float visits = node.total_visits;
     if (node.unproven == 0) return stats.q.maxCoeff();
-    if (settings_.backs_up_mean) return mean_value(node.own, stats, visits);
-    const float searched =
-        soft_maximum(stats.q, stats.q[best], cooled(node.own.sharpness, visits, constants_));
-    return blended_value(node.own, searched, stats.line_doubt[best], visits, constants_);
+    if (settings_.backs_up_mean) return mean_value(node.own, stats, node.total_visits);
+    return blended_value(node.own, searched, stats.line_doubt[best], node.total_visits, constants_);
   }
 
   static float q_of(const TunedNode& node, float value) {
@@ -205,16 +224,12 @@ class Forest final : public Search {
     result.value = root.own.value;
     PitVector target = stats.logits;
     if (root.total_visits > 0) {
-      result.value = value_of(root, argmax(stats.q));
+      const int best = argmax(stats.q);
+      result.value = value_of(root, best, searched_value(root, best));
       target = kPriorInTarget * stats.logits +
                target_slope(root.own, float(settings_.logits_per_stone)) * stats.q;
     }
-    const PitVector policy = softmax(target);
-    for (const int pit : legal_moves(root.position)) {
-      result.policy[pit] = policy[pit];
-      result.q[pit] = stats.q[pit];
-      result.visits[pit] = static_cast<int>(stats.visits[pit]);
-    }
+    fill_moves(result, root.position, stats, target);
     return result;
   }
 
@@ -232,6 +247,7 @@ class Forest final : public Search {
   WorkList<Update> at_roots_;
   WorkList<Position> batch_;
   std::vector<Prediction> predictions_;
+  std::vector<Summary> summaries_;
 };
 
 }  // namespace

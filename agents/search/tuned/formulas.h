@@ -121,4 +121,15 @@ inline SearchResult chosen_moves(const MoveStats& stats, bool is_proven, const R
   return {argmax(scores + kExplorationStones * gumbel_noise(root)), best};
 }
 
+/// The result's figures for each move. `target` has the logits of the policy to be learned.
+inline void fill_moves(SearchResult& result, Position position, const MoveStats& stats,
+                       const PitVector& target) {
+  const PitVector policy = softmax(target);
+  for (const int pit : legal_moves(position)) {
+    result.policy[pit] = policy[pit];
+    result.q[pit] = stats.q[pit];
+    result.visits[pit] = static_cast<int>(stats.visits[pit]);
+  }
+}
+
 }  // namespace kalaha

@@ -65,7 +65,8 @@ inline PitVector rough_exp(PitVector powers) {
 
 /// In one order, where Eigen's depends on the size of the processor's vectors.
 inline float sum_of(const PitVector& x) {
-  return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
+  const Eigen::Array4f half = x.head<4>() + x.tail<4>();
+  return (half[0] + half[2]) + (half[1] + half[3]);
 }
 
 inline PitVector softmax(const PitVector& logits) {

@@ -72,11 +72,7 @@ class PlainTuned final : public Search {
     }
 
     result.value = value_of(root);
-    for (const int pit : legal_moves(root.position)) {
-      result.policy[pit] = softmax(target_of(root))[pit];
-      result.q[pit] = completed(root).q[pit];
-      result.visits[pit] = int(root.stats.visits[pit]);
-    }
+    fill_moves(result, root.position, completed(root), target_of(root));
     return result;
   }
 

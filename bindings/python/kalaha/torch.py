@@ -164,7 +164,9 @@ def _shape_of(layout: _core.Layout) -> Shape:
 
 
 def _checksums(network: Network) -> tuple[int, int]:
-    """Of the doubt's weights, and of all the others."""
+    """Of the doubt's weights, and of all the others. A network without doubt needs none."""
+    if not network.shape.doubt:
+        return 0, 0
     sums = {True: 0, False: 0}
     for name, weights in network.state_dict().items():
         of_doubt = name.startswith("doubt.")
@@ -174,8 +176,6 @@ def _checksums(network: Network) -> tuple[int, int]:
 
 def _has_stale_doubt(network: Network) -> bool:
     """Training that left the doubt out has changed what it reads, so that it would mislead the search."""
-    if not network.shape.doubt:
-        return False
     (doubt, others), (first_doubt, first_others) = _checksums(network), network._first_checksums
     return doubt == first_doubt and others != first_others
 

@@ -59,13 +59,15 @@ TEST(Tuned, TheForestGivesItsPlainTwinsResultsBitForBit) {
     const auto table = std::make_shared<EndgameTable>(game.rules, 6, pool, TableSource());
     const std::vector<Position> positions = random_positions(game, 60);
     for (const ValueKind kind : {ValueKind::kMargin, ValueKind::kOutcome}) {
-      for (const int simulations : {0, 1, 16, 17, 150}) {
-        const auto network = integer_network(noisy_model(
-            game, {.width = 16, .blocks = 1, .value = kind, .has_doubt = simulations != 17}));
-        SCOPED_TRACE(fmt::format("{} pits, {} simulations", game.rules.pits(), simulations));
-        expect_twins({network, {simulations}}, positions);
-        expect_twins({network, {.simulations = simulations, .backs_up_mean = true}}, positions);
-        expect_twins({network, {simulations, "tuned", 3}, table}, positions);
+      for (const bool has_doubt : {false, true}) {
+        const auto network = integer_network(
+            noisy_model(game, {.width = 16, .blocks = 1, .value = kind, .has_doubt = has_doubt}));
+        for (const int simulations : {0, 1, 16, 150}) {
+          SCOPED_TRACE(fmt::format("{} pits, {} simulations", game.rules.pits(), simulations));
+          expect_twins({network, {simulations}}, positions);
+          expect_twins({network, {.simulations = simulations, .backs_up_mean = true}}, positions);
+          expect_twins({network, {simulations, "tuned", 3}, table}, positions);
+        }
       }
     }
   }
