@@ -25,14 +25,14 @@ def scattered_positions(pits, stones, count):
 
 
 class Onnx(InFolder):
-    def trained(self, name, game, value="margin"):
-        config = f"game: {game}\nstop: {{games: 2000}}\nnetwork: {{value: {value}}}\nevaluation: {{suite: none, opponents: []}}"
-        config += "\nlearner: {batch_size: 256}"
+    def trained(self, name, game, network="value: margin"):
+        config = f"game: {game}\nstop: {{games: 2000}}\nnetwork: {{{network}}}\nevaluation: {{suite: none, opponents: []}}"
+        config += "\nselfplay: {moves_per_round: 8}\nlearner: {batch_size: 256}"
         (self.folder / f"{name}.yaml").write_text(config)
         self.kalaha("train", f"{name}.yaml", "--out", name)
         return f"./{name}"
 
-    def compare(self, model, rules, pits=6, stones=4):
+    def compare(self, model, rules, pits=6, stones=4, has_doubt=True):
         self.kalaha("export", model, "--rules", rules, "--out", "model.onnx", "--force")
         onnx.checker.check_model(self.folder / "model.onnx", full_check=True)
         session = onnxruntime.InferenceSession(self.folder / "model.onnx")
@@ -61,8 +61,8 @@ class Onnx(InFolder):
         self.assertEqual((policy.any(), value.tolist()), (False, margins))
         np.testing.assert_array_equal(outcome, [np.sign(margins)] * len(rest))
 
-        self.assertEqual(len(session.get_outputs()) > len(names), answers[0]["doubt"] is not None)
-        if answers[0]["doubt"] is not None:
+        self.assertEqual((len(session.get_outputs()) > len(names), answers[0]["doubt"] is not None), (has_doubt, has_doubt))
+        if has_doubt:
             (doubt,) = session.run(["doubt"], {"position": np.array([*positions, ended[0]], dtype=np.int32)})
             np.testing.assert_allclose(doubt, [*(answer["doubt"] for answer in answers), 0], rtol=1e-3)
         return session, rest
@@ -79,8 +79,11 @@ class Onnx(InFolder):
         self.compare(self.trained("four", "{pits: 4, stones: 5}"), "kalaha", 4, 5)
         self.compare(self.trained("seven", "{pits: 7, stones: 3}"), "kalaha", 7, 3)
 
+    def test_a_network_without_doubt_has_no_output_for_it(self):
+        self.compare(self.trained("sure", "{pits: 3, stones: 3}", "doubt: false"), "kalaha", 3, 3, has_doubt=False)
+
     def test_an_outcome_network_gives_its_view_in_a_third_output(self):
-        _, (outcome,) = self.compare(self.trained("outcome", "{pits: 3, stones: 3}", "outcome"), "kalaha", 3, 3)
+        _, (outcome,) = self.compare(self.trained("outcome", "{pits: 3, stones: 3}", "value: outcome"), "kalaha", 3, 3)
         leads = [position[3] - position[7] for position in scattered_positions(3, 3, 1000)]
         self.assertLessEqual(abs(outcome).max(), 1)
         self.assertGreater(np.corrcoef(leads, outcome)[0, 1], 0.3)

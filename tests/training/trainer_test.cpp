@@ -25,7 +25,7 @@ class Training : public testing::Test {
     const Config config = parse_config(
         "game: {pits: 3, stones: 3}\nstop: {games: 1200}\nthreads: 3\n"
         "network: {width: 16, blocks: 1}\ncheckpoint: {every: 1us, keep: 6}\n"
-        "selfplay: {parallel_games: 100, simulations: 4, opening_moves: 14}\n"
+        "selfplay: {parallel_games: 100, moves_per_round: 8, simulations: 4, opening_moves: 14}\n"
         "learner: {window: 3000, batch_size: 500, reuse: 1.5}\n"
         "evaluation: {every: 400, games: 8, simulations: 2}",
         "test", assignments);

@@ -98,7 +98,7 @@ test("the network is that of the C++, to 1e-4", async () => {
       positions,
     );
     analyze(positions, "--agent", `${model}sims=0,precision=float`).forEach(({ value, doubt, moves }, row) => {
-      const expected = [value ?? views[row][0], doubt ?? views[row][1], ...moves.map(({ probability }) => probability)];
+      const expected = [value ?? views[row][0], doubt, ...moves.map(({ probability }) => probability)];
       expected.forEach((number, i) => assert.ok(Math.abs(number - views[row][i]) < 1e-4, `${file} ${positions[row]}`));
     });
   }
