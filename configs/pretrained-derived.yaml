@@ -1,4 +1,4 @@
-# Makes a shipped model over to other rules. models/pretrained/rebuild.sh gives those, and the model to start from.
+# Makes a shipped model over to other rules, or trains it on. models/pretrained/rebuild.sh gives the rules and the model.
 game: {pits: 6, stones: 4, more_stones: [3, 5, 6]}
 seed: 1
 threads: 2             # with the limit in games, this makes the run repeat bit for bit
@@ -13,14 +13,12 @@ network:
   blocks: 4
 
 selfplay:
-  simulations: 24
+  simulations: 16
   parallel_games: 2048
-  lambda: 0.8
 
 learner:
   learning_rate: 0.003
   weight_decay: 0.05
-  value_weight: 0.7
   batch_size: 8192
   window: 2_000_000
 

@@ -15,7 +15,6 @@ network:
 selfplay:
   simulations: 24
   parallel_games: 2048
-  lambda: 0.8
 
 learner:
   learning_rate: 0.007

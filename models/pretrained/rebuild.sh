@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Trains a shipped model anew, and puts it in this folder. Run again, it goes on where it stopped.
+# Trains a shipped model, and puts it in this folder. Run again, it goes on where it stopped.
 #
-#   models/pretrained/rebuild.sh NAME     a file's name here, such as kalah or avalanche-small
+#   models/pretrained/rebuild.sh NAME          anew; NAME is a file's here, such as kalah or avalanche-small
+#   models/pretrained/rebuild.sh NAME GAMES    on from that file, for so many more games
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
@@ -9,7 +10,8 @@ name=${1:-}
 name=${name%.safetensors}
 rules=${name%-small}
 size=${name#"$rules"}
-run=runs/pretrained/$name
+more_games=${2:-}
+run=runs/pretrained/$name${more_games:+-plus-$more_games}
 kalaha=${KALAHA:-./run}
 
 derived_from() { recipe=("configs/pretrained-derived$size.yaml" --rules "$rules" --set "network.init=models/pretrained/$1$size.safetensors" "${@:2}"); }
@@ -23,6 +25,7 @@ case $rules in
     exit 2
     ;;
 esac
+if [[ $more_games ]]; then derived_from "$rules" "stop.games=$more_games"; fi
 
 if [[ -e $run ]]; then
   "$kalaha" train --resume "$run"

@@ -36,32 +36,32 @@ void expect_signature(const std::string& agent_name, uint64_t expected) {
 }
 
 TEST(Signature, OfTheNetworkAloneIsUnchanged) {
-  expect_signature("pretrained:0", 0x5024c960acab9cb5);
+  expect_signature("pretrained:0", 0x564e77497c34a146);
 }
 
 TEST(Signature, OfTheTunedSearchIsUnchanged) {
-  expect_signature("pretrained:64", 0x32ea9315f66e5c0c);
+  expect_signature("pretrained:64", 0x56f7216796381bd8);
 }
 
 SLOW_TEST(Signature, OfTheTunedSearchWithATableIsUnchanged) {
-  expect_signature("pretrained:256,table=10", 0x4c437b06fc69a396);
+  expect_signature("pretrained:256,table=10", 0xd72da10a2e47a01e);
 }
 
 TEST(Signature, OfGumbelIsUnchanged) {
-  expect_signature("pretrained:64,search=gumbel", 0xafb678de7c98b872);
+  expect_signature("pretrained:64,search=gumbel", 0x535bed93df5056af);
 }
 
 TEST(Signature, OfPuctIsUnchanged) {
-  expect_signature("pretrained:64,search=puct", 0xf240fbf28bbe65f6);
+  expect_signature("pretrained:64,search=puct", 0x2a99dc51fe78570c);
 }
 
 TEST(Signature, OfOnePlyIsUnchanged) {
-  expect_signature("pretrained:search=one-ply", 0x39797b822658ea1d);
+  expect_signature("pretrained:search=one-ply", 0x41b198a670137b38);
 }
 
 // With so little time it stops at its first look at the clock, which comes at a fixed node.
 TEST(Signature, OfTimedAlphaBetaIsUnchanged) {
-  expect_signature("pretrained:time=1e-12", 0x93bdbdd798f7fd48);
+  expect_signature("pretrained:time=1e-12", 0x86b7d854e7db46ff);
 }
 
 }  // namespace
