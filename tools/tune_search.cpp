@@ -87,15 +87,15 @@ TunedConstants tune(int steps, const Suite& suite, const Networks& networks, Thr
 void run(const std::vector<std::string>& arguments) {
   if (arguments.size() < 3) throw InputError("usage: tune-search STEPS SUITE MODEL...");
   const int steps = in_context("STEPS", [&] { return parse_int(arguments[0], 0, INT32_MAX); });
-  std::optional<Game> game;
+  Game game;
   Networks networks;
   for (const std::string& path : std::span(arguments).subspan(2)) {
     const Model model = load_model(path);
-    if (!game) game = model.game;
-    if (model.game.rules != game->rules) throw InputError("{} is for other rules", path);
+    if (networks.empty()) game = model.game;
+    if (model.game.rules != game.rules) throw InputError("{} is for other rules", path);
     networks.push_back(integer_network(model));
   }
-  const Suite suite = read_suite(game.value(), arguments[1]);
+  const Suite suite = read_suite(game, arguments[1]);
 
   ThreadPool pool(available_threads());
   const TunedConstants tuned = tune(steps, suite, networks, pool);
