@@ -6,6 +6,7 @@ set:
   stop.games: 50000
 cases:
   - {}
+  - {network.doubt: false}
   - {selfplay.search: gumbel, selfplay.c_scale: 0.05}
   - {network.value: outcome, learner.value_weight: 0.25}
   - {selfplay.opening_moves: 0}
