@@ -167,7 +167,8 @@ std::vector<Key> self_play_keys(Config& c) {
       {"selfplay.parallel_games", "512", integer_field(c.selfplay.parallel_games, 1, 1 << 20),
        "Games in flight. Each 32 of them can keep one thread busy.", kFixed},
       {"selfplay.moves_per_round", "16", integer_field(c.selfplay.moves_per_round, 1, 1000),
-       "Moves that each game in flight makes before it gets new weights."},
+       "Moves that each game in flight makes before it gets new weights. It is never more than "
+       "`stop.games` / `selfplay.parallel_games`, so that a short run still has many rounds."},
   };
 }
 

@@ -50,7 +50,7 @@ struct Shard {
   int64_t simulations = 0;
 };
 
-/// Makes `selfplay.moves_per_round` moves in each game. A new game replaces one that ends.
+/// Makes one round's moves in each game. A new game replaces one that ends.
 void play_shard(const Config& config, const Starts& starts, Search& search, Shard& shard);
 
 /// AlphaZero's value targets: what each position's mover really went on to win.

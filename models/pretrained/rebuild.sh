@@ -11,7 +11,8 @@ name=${name%.safetensors}
 rules=${name%-small}
 size=${name#"$rules"}
 more_games=${2:-}
-run=runs/pretrained/$name${more_games:+-plus-$more_games}
+model=models/pretrained/$name.safetensors
+run=runs/pretrained/$name
 kalaha=${KALAHA:-./run}
 
 derived_from() { recipe=("configs/pretrained-derived$size.yaml" --rules "$rules" --set "network.init=models/pretrained/$1$size.safetensors" "${@:2}"); }
@@ -25,11 +26,14 @@ case $rules in
     exit 2
     ;;
 esac
-if [[ $more_games ]]; then derived_from "$rules" "stop.games=$more_games"; fi
+if [[ $more_games ]]; then
+  derived_from "$rules" "stop.games=$more_games"
+  run+=-$(cksum < "$model" | cut -d ' ' -f 1)-plus-$more_games # A run from an earlier file must not replace this one.
+fi
 
 if [[ -e $run ]]; then
   "$kalaha" train --resume "$run"
 else
   "$kalaha" train "${recipe[@]}" --out "$run"
 fi
-"$kalaha" export "$run" --half --force --out "models/pretrained/$name.safetensors"
+"$kalaha" export "$run" --half --force --out "$model"

@@ -58,6 +58,16 @@ THREADED_TEST_F(Training, NeitherSelfPlayThreadsNorEvaluationChangeWhatIsLearned
   EXPECT_EQ(rows("a").back().find("games"), 1200);
 }
 
+TEST_F(Training, AShortRunLearnsFromMostOfItsGames) {
+  for (const std::string games : {"1000", "2000", "5000"}) {
+    start(games, {"stop.games=" + games, "selfplay.parallel_games=512",
+                  "selfplay.moves_per_round=1000", "learner.reuse=1", "learner.batch_size=100",
+                  "evaluation.suite=none", "evaluation.opponents=none"});
+    const RunState state = state_to_look_at(here / games);
+    EXPECT_GT(100 * state.learner.steps, state.progress.positions * 3 / 4) << games;
+  }
+}
+
 TEST_F(Training, RunsOfOneGameAreJudgedOnTheSamePositionsWhateverTheirLength) {
   for (const std::string pits : {"game.pits=3", "game.pits=6"}) {
     const auto suite = [&](const std::string& run, const char* limit) {

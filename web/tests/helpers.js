@@ -22,7 +22,7 @@ export function analyze(positions, ...words) {
 /** Trains a tiny network in the folder `name`, and exports it as `name.html`. */
 export function exportTrained(name, game, value = "margin") {
   const config = `game: ${game}\nstop: {games: 1000}\nnetwork: {width: 32, blocks: 2, value: ${value}}
-selfplay: {moves_per_round: 8}\nlearner: {batch_size: 256}\nevaluation: {suite: none, opponents: []}\n`;
+learner: {batch_size: 256}\nevaluation: {suite: none, opponents: []}\n`;
   writeFileSync(join(folder, "tiny.yaml"), config);
   kalaha("train", "tiny.yaml", "--out", name);
   kalaha("export", name, "--out", `${name}.html`);

@@ -153,7 +153,7 @@ class Forest final : public Search {
     const std::span summaries = std::span(summaries_).first(updates.size());
     for (size_t i = 0; Summary& summary : summaries) {
       const TunedNode& node = take_in(updates[i++]);
-      summary.node = &node;
+      summary.node = &node;  // A field at a time: to assign it whole stalls on the store.
       summary.best = argmax(node.stats.q);
       summary.frontier = next_frontier(node, node.own.sharpness);
     }

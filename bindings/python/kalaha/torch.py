@@ -177,7 +177,7 @@ def _checksums(network: Network) -> tuple[int, int]:
 def _has_stale_doubt(network: Network) -> bool:
     """Training that left the doubt out has changed what it reads, so that it would mislead the search."""
     (doubt, others), (first_doubt, first_others) = _checksums(network), network._first_checksums
-    return doubt == first_doubt and others != first_others
+    return network.shape.doubt and doubt == first_doubt and others != first_others
 
 
 def _by_name(layout: _core.Layout, weights: NDArray[np.float32]) -> dict[str, nn.Parameter]:

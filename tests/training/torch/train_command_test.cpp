@@ -219,8 +219,7 @@ TEST_F(Train, AModelWithoutDoubtGainsItByTrainingOn) {
   ASSERT_EQ(run({"train", "quick", "--pits", std::to_string(model.game.rules.pits()), "--stones",
                  std::to_string(model.game.stones), "--out", "run", "--set", "stop.games=3000",
                  "network.init=" + old, fmt::format("network.width={}", model.shape.width),
-                 fmt::format("network.blocks={}", model.shape.blocks), "learner.batch_size=64",
-                 "selfplay.moves_per_round=2"})
+                 fmt::format("network.blocks={}", model.shape.blocks), "learner.batch_size=64"})
                 .status,
             0);
   EXPECT_TRUE(run({"analyze", "--agent", old, "--json"}).json().at("doubt").is_null());

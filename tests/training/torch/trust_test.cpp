@@ -58,7 +58,7 @@ TEST_F(Tiny, ABaselinesForfeitsAreNoWins) {
 
 TEST_F(Tiny, ARunThatLearnedNothingOrDivergedSaysSoAndSoDoesItsReport) {
   for (const auto& [words, warning] : std::vector<std::pair<Words, std::string>>{
-           {{"train", "quick", "--out", "a", "--set", "stop.games=200"}, "the limit came first"},
+           {train("a", {"selfplay.parallel_games=20000"}), "the limit came first"},
            {train("b", {"learner.batch_size=100000"}), "its first needs 100000 positions"},
            {train("c", {"learner.learning_rate=5"}), "learning diverged"}}) {
     const Finished result = run(words);
