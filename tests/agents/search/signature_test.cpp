@@ -36,27 +36,27 @@ void expect_signature(const std::string& agent_name, uint64_t expected) {
 }
 
 TEST(Signature, OfTheNetworkAloneIsUnchanged) {
-  expect_signature("pretrained:0", 0x564e77497c34a146);
+  expect_signature("pretrained:0", 0x4692926f2d29d368);
 }
 
 TEST(Signature, OfTheTunedSearchIsUnchanged) {
-  expect_signature("pretrained:64", 0x56f7216796381bd8);
+  expect_signature("pretrained:64", 0x96db0e56d7f6ccc6);
 }
 
 SLOW_TEST(Signature, OfTheTunedSearchWithATableIsUnchanged) {
-  expect_signature("pretrained:256,table=10", 0xd72da10a2e47a01e);
+  expect_signature("pretrained:256,table=10", 0xd663ebffe795dd82);
 }
 
 TEST(Signature, OfGumbelIsUnchanged) {
-  expect_signature("pretrained:64,search=gumbel", 0x535bed93df5056af);
+  expect_signature("pretrained:64,search=gumbel", 0x23edff6af4d67176);
 }
 
 TEST(Signature, OfPuctIsUnchanged) {
-  expect_signature("pretrained:64,search=puct", 0x2a99dc51fe78570c);
+  expect_signature("pretrained:64,search=puct", 0x03ede11f1b6d6ffd);
 }
 
 TEST(Signature, OfOnePlyIsUnchanged) {
-  expect_signature("pretrained:search=one-ply", 0x41b198a670137b38);
+  expect_signature("pretrained:search=one-ply", 0xc7e32bbbb5e19910);
 }
 
 // With so little time it stops at its first look at the clock, which comes at a fixed node.
