@@ -27,6 +27,7 @@ def scattered_positions(pits, stones, count):
 class Onnx(InFolder):
     def trained(self, name, game, network="value: margin"):
         config = f"game: {game}\nstop: {{games: 2000}}\nnetwork: {{{network}}}\nevaluation: {{suite: none, opponents: []}}"
+        config += "\nlearner: {batch_size: 256}"
         (self.folder / f"{name}.yaml").write_text(config)
         self.kalaha("train", f"{name}.yaml", "--out", name)
         return f"./{name}"
