@@ -12,6 +12,11 @@ Analysis Agent::analyze(Position position, Random& random) {
   return analysis;
 }
 
+std::vector<SearchResult> Agent::search(std::span<const Position> /*positions*/) {
+  throw InputError(
+      "only a network with sims or a time has a search to show; analyze gives any agent's view");
+}
+
 SearchTree Agent::latest_tree() const { return {}; }
 
 int Agent::move_in(Position position, Random& random) {

@@ -13,6 +13,7 @@
 namespace kalaha {
 
 class EndgameTable;
+struct SearchResult;
 struct SearchTree;
 
 /// A request for a move in a game that is not over, and the answer.
@@ -53,6 +54,9 @@ class Agent {
   virtual void choose(std::span<Turn> turns) = 0;
   /// Gives the move that `choose` would. Throws RunError if there is none.
   virtual Analysis analyze(Position position, Random& random);
+  /// What its search finds in each position, with outcomes from -1 to 1. The moves are those of
+  /// `choose`. Throws InputError unless it is a network that always plays its best move.
+  virtual std::vector<SearchResult> search(std::span<const Position> positions);
   /// The tree behind the latest `analyze`. It is empty unless the agent keeps one.
   virtual SearchTree latest_tree() const;
 

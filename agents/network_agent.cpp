@@ -1,6 +1,7 @@
 #include "agents/network_agent.h"
 
 #include "agents/exact/endgame_table.h"
+#include "agents/policy_player.h"
 #include "agents/search/alpha_beta.h"
 #include "agents/search/searches.h"
 #include "agents/search/tree.h"
@@ -12,6 +13,16 @@ namespace {
 /// Trees that are searched together stay within this, so that they stay in the processor's caches.
 constexpr size_t kForestBytes = size_t{2} << 20;
 constexpr size_t kFewestTrees = 4;
+/// For a callback, a large batch counts for more than the caches.
+constexpr size_t kForestBytesOfCallback = size_t{64} << 20;
+
+size_t trees_at_once(const SearchParts& parts) {
+  const size_t bytes = tree_bytes(parts.settings);
+  return std::max(kFewestTrees,
+                  parts.network->is_callback()
+                      ? std::min<size_t>(kForestBytesOfCallback / bytes, kCallbackBatch)
+                      : kForestBytes / bytes);
+}
 
 class NetworkAgent : public Agent {
  public:
@@ -19,8 +30,10 @@ class NetworkAgent : public Agent {
       : network_(parts.network),
         table_(parts.table),
         is_timed_(seconds > 0),
-        trees_(std::max(kFewestTrees, kForestBytes / tree_bytes(parts.settings))),
-        search_(is_timed_ ? make_alpha_beta(parts, seconds, threads) : make_search(parts)) {}
+        trees_(trees_at_once(parts)),
+        make_search_([=] {
+          return seconds > 0 ? make_alpha_beta(parts, seconds, threads) : make_search(parts);
+        }) {}
 
   void choose(std::span<Turn> turns) override {
     std::vector<Turn*> open;
@@ -33,9 +46,27 @@ class NetworkAgent : public Agent {
         open.push_back(&turn);
       }
     }
-    for (size_t first = 0; first < open.size(); first += trees_) {
-      search_together(std::span(open).subspan(first, std::min(trees_, open.size() - first)));
+    const std::vector<SearchResult> results =
+        search_all(mapped(open, [](const Turn* turn) { return Root{turn->position}; }));
+    for (size_t i = 0; i < open.size(); ++i) open[i]->move = results[i].move;
+  }
+
+  std::vector<SearchResult> search(std::span<const Position> positions) override {
+    std::vector<Root> open;
+    for (const Position position : positions) {
+      if (!is_known(position)) open.push_back({position});
     }
+    const std::vector<SearchResult> searched = search_all(open);
+    const float unit = stones_per_unit(network_->value_kind());
+    std::vector<SearchResult> results;
+    for (auto next = searched.begin(); const Position position : positions) {
+      SearchResult& result =
+          results.emplace_back(is_known(position) ? exact_result(position) : *next++);
+      result.value /= unit;
+      for (float& q : result.q) q /= unit;
+      if (is_timed_) result.visits = {};
+    }
+    return results;
   }
 
   Analysis analyze(Position position, Random& /*random*/) override {
@@ -46,7 +77,7 @@ class NetworkAgent : public Agent {
     root_ = {position, std::clamp(float(node.value), -limit, limit)};
     Analysis analysis = is_known(position) ? look_up(position) : look_ahead(position);
     if (network_->has_doubt())
-      analysis.doubt = doubt_of(prediction, limit) / (has_margins() ? 1 : kWinWorth);
+      analysis.doubt = doubt_of(prediction, limit) / stones_per_unit(network_->value_kind());
     for (const int pit : legal_moves(position)) {
       analysis.priors[pit] = node.prior[pit];
       root_.branches[pit].prior = float(node.prior[pit]);
@@ -70,17 +101,20 @@ class NetworkAgent : public Agent {
   bool is_known(Position position) const { return table_ && table_->covers(position); }
   bool has_margins() const { return network_->value_kind() == ValueKind::kMargin; }
 
-  void search_together(std::span<Turn*> turns) {
-    const auto roots = mapped(turns, [](const Turn* turn) { return Root{turn->position}; });
+  std::vector<SearchResult> search_all(std::span<const Root> roots) {
+    // Alpha-beta remembers predictions from move to move.
+    if (is_timed_ && network_->is_callback()) search_ = make_search_();
     std::vector<SearchResult> results(roots.size());
-    search_->search(roots, results);
-    for (size_t i = 0; i < turns.size(); ++i) turns[i]->move = results[i].move;
+    for (size_t first = 0; first < roots.size(); first += trees_) {
+      const size_t count = std::min(trees_, roots.size() - first);
+      search_->search(roots.subspan(first, count), std::span(results).subspan(first, count));
+    }
+    return results;
   }
 
   Analysis look_ahead(Position position) {
     const Root root = {.position = position, .every_move = true};
-    SearchResult result;
-    search_->search({&root, 1}, {&result, 1});
+    const SearchResult result = search_all({&root, 1})[0];
     const auto shown = [&](float q) { return in_users_terms(network_->value_kind(), position, q); };
     Analysis analysis;
     analysis.move = result.move;
@@ -111,18 +145,35 @@ class NetworkAgent : public Agent {
     return back_up(worth, next, std::clamp(predict(after).value, -limit, limit));
   }
 
-  Analysis look_up(Position position) {
-    Analysis analysis;
-    analysis.move = table_->best_move(position);
+  /// By the table: the mover's final margin after `pit`.
+  int exact_margin(Position position, int pit) const {
+    const Outcome outcome = play(network_->rules(), position, pit);
+    return position.store_lead() + back_up(outcome, table_->lead(outcome.after));
+  }
+
+  SearchResult exact_result(Position position) const {
+    const int best = table_->best_move(position);
+    SearchResult result = {best, best};
     for (const int pit : legal_moves(position)) {
-      const Outcome outcome = play(network_->rules(), position, pit);
-      const int margin = position.store_lead() + back_up(outcome, table_->lead(outcome.after));
-      const int lead = margin - position.store_lead();
-      root_.branches[pit] = {std::nullopt, 1,
-                             reward(network_->value_kind(), lead, Next::kOver, margin), true};
+      const int margin = exact_margin(position, pit);
+      result.q[pit] =
+          reward(network_->value_kind(), margin - position.store_lead(), Next::kOver, margin);
+    }
+    result.value = result.q[best];
+    result.policy[best] = 1;
+    return result;
+  }
+
+  Analysis look_up(Position position) {
+    const SearchResult result = exact_result(position);
+    Analysis analysis;
+    analysis.move = result.move;
+    for (const int pit : legal_moves(position)) {
+      const int margin = exact_margin(position, pit);
+      root_.branches[pit] = {std::nullopt, 1, result.q[pit], true};
       analysis.move_values[pit] = margin;
       if (!has_margins()) analysis.move_outcomes[pit] = result_of(margin);
-      analysis.probabilities[pit] = pit == analysis.move ? 1 : 0;
+      analysis.probabilities[pit] = result.policy[pit];
     }
     analysis.value = analysis.move_values[analysis.move];
     analysis.outcome = analysis.move_outcomes[analysis.move];
@@ -133,16 +184,20 @@ class NetworkAgent : public Agent {
   std::shared_ptr<const EndgameTable> table_;
   bool is_timed_;
   size_t trees_;
-  std::unique_ptr<Search> search_;
+  std::function<std::unique_ptr<Search>()> make_search_;
+  std::unique_ptr<Search> search_ = make_search_();
   SearchTree::Node root_;  ///< Of the latest analysis.
 };
 
 }  // namespace
 
 Player network_player(std::string name, const SearchParts& parts, double seconds, int threads) {
-  return {std::move(name), seconds == 0,
-          [=] { return std::make_unique<NetworkAgent>(parts, seconds, threads); }, parts.table,
-          parts.network->value_kind() == ValueKind::kMargin};
+  return {.name = std::move(name),
+          .deterministic = seconds == 0,
+          .make = [=] { return std::make_unique<NetworkAgent>(parts, seconds, threads); },
+          .table = parts.table,
+          .ignores_stores = parts.network->ignores_stores(),
+          .batch = parts.network->is_callback() && seconds == 0 ? kCallbackBatch : 1};
 }
 
 }  // namespace kalaha

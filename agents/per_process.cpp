@@ -18,6 +18,9 @@ class PerProcess : public Agent {
   Analysis analyze(Position position, Random& random) override {
     return own().analyze(position, random);
   }
+  std::vector<SearchResult> search(std::span<const Position> positions) override {
+    return own().search(positions);
+  }
   SearchTree latest_tree() const override { return agent_->latest_tree(); }
 
  private:

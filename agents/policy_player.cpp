@@ -6,9 +6,6 @@
 namespace kalaha {
 namespace {
 
-/// Enough that the cost of a call into an interpreter, or to a GPU, hardly counts.
-constexpr int kPolicyBatch = 2048;
-
 class PolicyAgent : public Agent {
  public:
   PolicyAgent(const Rules& rules, Policy policy) : rules_(rules), policy_(std::move(policy)) {}
@@ -41,7 +38,7 @@ Player policy_player(std::string name, const Rules& rules, Policy policy) {
           .make = [rules, policy = std::move(
                               policy)] { return std::make_unique<PolicyAgent>(rules, policy); },
           .is_external = true,
-          .batch = kPolicyBatch};
+          .batch = kCallbackBatch};
 }
 
 }  // namespace kalaha

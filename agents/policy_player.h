@@ -5,6 +5,9 @@
 
 namespace kalaha {
 
+/// Positions enough that the cost of a call into an interpreter, or to a GPU, hardly counts.
+constexpr int kCallbackBatch = 2048;
+
 /// Gives a pit, counted from 0, for each position. Several threads may call it.
 using Policy = std::function<std::vector<int64_t>(std::span<const Position>)>;
 

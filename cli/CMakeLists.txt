@@ -7,10 +7,6 @@ file(RELATIVE_PATH helper_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FU
 set_source_files_properties(dispatch.cpp PROPERTIES
   COMPILE_DEFINITIONS "KALAHA_VERSION=\"${PROJECT_VERSION}\";KALAHA_HELPER_FOLDER=\"${helper_folder}\";KALAHA_BUILT_WITH_TRAINER=$<BOOL:${Torch_FOUND}>")
 
-file(GLOB configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
-list(FILTER configs EXCLUDE REGEX "/tournament.yaml$")
-kalaha_embed(cli/config_files.h config_files ${configs})
-
 # The scripts are joined in this order, so each comes after those that it imports.
 set(viewer viewer/viewer.html game/game.css viewer/viewer.css dom.js game/rules.js game/board.js
   viewer/story.js viewer/viewer.js)
@@ -20,6 +16,9 @@ kalaha_embed(cli/viewer_files.h viewer_files ${viewer})
 # Nothing here is hot, and this shortens the first build a good deal.
 target_compile_options(kalaha_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
+if(NOT KALAHA_PROGRAM)
+  return()
+endif()
 add_executable(kalaha programs/kalaha.cpp)
 target_link_libraries(kalaha PRIVATE kalaha_cli)
 

@@ -91,7 +91,7 @@ const Command& find_command(const std::string& name) {
                    nearest(name, names));
 }
 
-int run_command(std::vector<std::string> words, Backends backends) {
+int run_command(std::vector<std::string> words, const Backends& backends) {
   if (words.empty()) throw InputError("no command given (see kalaha --help)");
   if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
@@ -135,14 +135,12 @@ void pass_limit_to_libtorch() {
     setenv(kVariables[i], found->second[i], 1);
 }
 
-[[noreturn]] void hand_over(const HandOver& need, char** argv) {
-  if (!trainer_is_installed()) throw RunError("cannot {}: {}", need.purpose, why_no_trainer());
+[[noreturn]] void hand_over(const HandOver& need, char** argv, const Backends& backends) {
+  if (!can_hand_over(backends))
+    throw RunError("cannot {}: {}", need.purpose, why_no_trainer(backends));
   hold_signals_for_exec();
   throw_if_stopped();
-  // The libraries under LibTorch size their thread pools as they load. The thread budget is ours.
-  for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"})
-    setenv(name, "1", 1);
-  pass_limit_to_libtorch();
+  prepare_for_libtorch();
   // MPI's network library spends 0.4 s on hooking the allocator as it loads, needed or not.
   if (!is_one_of_several_ranks()) setenv("UCX_MEM_EVENTS", "no", 0);
   execv(trainer_path().c_str(), argv);
@@ -167,9 +165,19 @@ std::vector<CommandSyntax> command_syntax() {
   return all;
 }
 
-bool trainer_is_installed() { return path_exists(trainer_path()); }
+void prepare_for_libtorch() {
+  // The libraries under LibTorch size their thread pools as they load. The thread budget is ours.
+  for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"})
+    setenv(name, "1", 1);
+  pass_limit_to_libtorch();
+}
 
-std::string why_no_trainer() {
+bool can_hand_over(const Backends& backends) {
+  return !backends.host && path_exists(trainer_path());
+}
+
+std::string why_no_trainer(const Backends& backends) {
+  if (backends.host) return backends.host->why_no_learner;
   if (!KALAHA_BUILT_WITH_TRAINER) return "this build was made without LibTorch";
   return fmt::format(
       "the program kalaha-train, which was built with this one, is neither in {} nor in {}",
@@ -178,7 +186,7 @@ std::string why_no_trainer() {
 
 std::string_view program_version() { return KALAHA_VERSION; }
 
-int dispatch(int argc, char** argv, Backends backends) {
+int dispatch(int argc, char** argv, const Backends& backends) {
   handle_signals();
   try {
     try {
@@ -186,7 +194,7 @@ int dispatch(int argc, char** argv, Backends backends) {
       clear_progress();
       return status;
     } catch (const HandOver& need) {
-      hand_over(need, argv);
+      hand_over(need, argv, backends);
     }
   } catch (const HelpShown&) {
     return 0;

@@ -6,14 +6,16 @@
 namespace kalaha {
 
 /// The whole program. Returns the exit status.
-int dispatch(int argc, char** argv, Backends backends);
+int dispatch(int argc, char** argv, const Backends& backends);
 
 /// Thrown by a command that needs LibTorch, to have `kalaha-train` run it instead.
 struct HandOver {
   std::string purpose = "train";
 };
-bool trainer_is_installed();
-std::string why_no_trainer();
+bool can_hand_over(const Backends& backends);
+std::string why_no_trainer(const Backends& backends);
+/// Sets the variables that LibTorch reads as it loads.
+void prepare_for_libtorch();
 
 std::string_view program_version();
 

@@ -8,7 +8,7 @@
 namespace kalaha {
 
 Invocation::Invocation(Arguments& command_arguments, Backends linked)
-    : arguments(command_arguments), backends(linked) {
+    : arguments(command_arguments), backends(std::move(linked)) {
   arguments.option("--rules", "RULES", rules_help(), game_options.switches, parse_switches);
   arguments.option("--pits", "N", "Pits a side, 1 to 7 (6, or as the model or file says)",
                    game_options.pits, between(1, kMaxPits));
@@ -100,13 +100,6 @@ void check_text_output(const Path& path, bool may_replace) {
                                   ".xlsx", ".yaml", ".gz",    ".zip"};
   if (std::ranges::count(kOthers, lower(path.extension().string())) > 0)
     warn(fmt::format("{} will hold tab-separated text, whatever its name says", show(path)));
-}
-
-std::string output_format(const Path& path, const std::vector<std::string>& extensions) {
-  std::string extension = lower(path.extension().string());
-  if (std::ranges::count(extensions, extension) > 0) return extension;
-  throw InputError("cannot write {}: the extension must be {}", quote(path.string()),
-                   one_of(extensions));
 }
 
 }  // namespace kalaha

@@ -6,14 +6,22 @@
 #include "agents/naming/guide_choice.h"
 #include "cli/arguments.h"
 #include "env/game_choice.h"
+#include "support/system/child_process.h"
 #include "training/learner.h"
 
 namespace kalaha {
 
-/// What only `kalaha-train` has. Both are null in `kalaha`.
+/// Another program that runs the commands inside itself, as Python does. It has no `kalaha-train`.
+struct Host {
+  CommandLine command;         ///< Starts it again.
+  std::string why_no_learner;  ///< If it has none.
+};
+
+/// What training needs. All are null in `kalaha`.
 struct Backends {
   MakeLearner make_learner = nullptr;
   Cluster& (*join_cluster)(void (*give_up)(int)) = nullptr;
+  std::optional<Host> host = std::nullopt;
 };
 
 /// The options that every command takes, and what follows from them.
@@ -72,8 +80,5 @@ class Invocation {
 /// `check_output_path` for a file of games or positions, with a warning if its name promises
 /// another format.
 void check_text_output(const Path& path, bool may_replace);
-
-/// The extension of a file to write, in lower case. Throws InputError if it is not one of these.
-std::string output_format(const Path& path, const std::vector<std::string>& extensions);
 
 }  // namespace kalaha

@@ -45,9 +45,9 @@ kalaha_needs(Eigen3 Eigen3::Eigen https://gitlab.com/libeigen/eigen.git 5.0.1 HE
 kalaha_needs(nlohmann_json nlohmann_json::nlohmann_json https://github.com/nlohmann/json.git v3.11.3
   OLDEST 3.11 HEADERS single_include)
 
-if(KALAHA_PROGRAM)
-  find_package(CLI11 REQUIRED)
-  find_package(yaml-cpp REQUIRED)
+if(KALAHA_PROGRAM OR KALAHA_PYTHON)
+  kalaha_needs(CLI11 CLI11::CLI11 https://github.com/CLIUtils/CLI11.git v2.7.2 OLDEST 2.1 HEADERS include)
+  kalaha_needs(yaml-cpp yaml-cpp::yaml-cpp https://github.com/jbeder/yaml-cpp.git yaml-cpp-0.9.0 OLDEST 0.7)
   if(NOT TARGET yaml-cpp::yaml-cpp)  # Before 0.8 the target had no namespace.
     add_library(yaml-cpp::yaml-cpp INTERFACE IMPORTED)
     target_link_libraries(yaml-cpp::yaml-cpp INTERFACE yaml-cpp)

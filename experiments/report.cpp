@@ -56,7 +56,8 @@ std::string report_on_run(const Path& folder, const RunState& state) {
   return render_report(group_by_seed({run}));
 }
 
-bool is_report(std::string_view page) {
+/// Whether `page` starts as `render_report`'s pages do, so that replacing it loses nothing.
+static bool is_report(std::string_view page) {
   return page.substr(0, 400).find(R"(<meta name="generator" content="kalaha report")") !=
          std::string_view::npos;
 }
@@ -66,6 +67,19 @@ std::string render_as(std::string_view extension, const Comparison& comparison) 
   if (extension == ".md") return markdown_of(table_of(results_of(comparison)));
   if (extension == ".tex") return latex_of(table_of(results_of(comparison)));
   return render_report(comparison);
+}
+
+std::string report_format(const Path& file) {
+  return file.has_extension() ? output_format(file, {".html", ".htm", ".csv", ".md", ".tex"})
+                              : ".html";
+}
+
+void write_report(const Path& file, std::string_view format, const Comparison& comparison,
+                  bool may_replace) {
+  std::error_code ignored;
+  check_output_path(file, may_replace || (is_regular_file(file, ignored) &&
+                                          is_report(read_file(file, UINT32_MAX))));
+  write_atomically(file, {render_as(format, comparison)});
 }
 
 }  // namespace kalaha

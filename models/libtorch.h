@@ -21,10 +21,11 @@ inline RunInLibTorch run_in_libtorch = nullptr;
 inline std::shared_ptr<const Network> network_of(const Model& model,
                                                  Batches batches = Batches::kPadded) {
   if (model.shape.is_gated()) return integer_network(model);
+  refuse_module(model.shape);
   if (run_in_libtorch != nullptr) return run_in_libtorch(model, batches);
   throw InputError(
       "a network of the type {} runs only in LibTorch, which this library does not link; the "
-      "kalaha program plays it, and the type gated runs everywhere",
+      "kalaha program that ./run builds plays it, and the type gated runs everywhere",
       model.shape.type);
 }
 

@@ -7,6 +7,7 @@
 
 #include "models/weights.h"
 #include "support/formats/checksum.h"
+#include "support/text/text.h"
 
 namespace kalaha {
 namespace {
@@ -25,8 +26,36 @@ std::vector<Parameter> layout_of(const Model& model) {
   return model.shape.is_gated() ? gated_layout(model.game, model.shape) : model.tensors;
 }
 
+void check_same_tensors(const Model& model, const std::vector<Parameter>& of_module) {
+  const auto shape_in = [](const std::vector<Parameter>& layout, const std::string& name) {
+    const auto found = std::ranges::find(layout, name, &Parameter::name);
+    return found == layout.end() ? "missing" : fmt::format("{}", found->shape);
+  };
+  if (model.tensors == of_module) return;
+  for (const auto* layout : {&model.tensors, &of_module}) {
+    for (const Parameter& part : *layout) {
+      const std::string stored = shape_in(model.tensors, part.name);
+      if (const std::string given = shape_in(of_module, part.name); given != stored) {
+        throw InputError(
+            "this is not the module that was trained: the tensor {} is {} in the run, and {} in "
+            "the module",
+            quote(part.name), stored, given);
+      }
+    }
+  }
+}
+
+void refuse_module(const NetworkShape& shape) {
+  if (!shape.is_module()) return;
+  throw InputError(
+      "this needs the module: the network is a PyTorch module of your own, and a run stores only "
+      "its weights. In Python, kalaha.Run(path, network=module).agent() plays it, and "
+      "kalaha.train(..., network=module) trains it");
+}
+
 void require_gated(const Model& model, std::string_view form) {
   if (model.shape.is_gated()) return;
+  refuse_module(model.shape);
   throw InputError(
       "{} cannot hold a network of the type {}: it is written out by hand for the type gated, and "
       "other types exist only as LibTorch modules",

@@ -25,6 +25,11 @@ struct Model {
 
 std::vector<Parameter> layout_of(const Model& model);
 
+/// For a module's weights. Throws InputError that names the first tensor in which they differ.
+void check_same_tensors(const Model& model, const std::vector<Parameter>& of_module);
+
+/// Throws InputError, which says how to go on in Python, if the network is a user's module.
+void refuse_module(const NetworkShape& shape);
 /// Throws InputError, which says why `form` cannot hold it, if the network is of another type.
 void require_gated(const Model& model, std::string_view form);
 
@@ -56,6 +61,8 @@ std::string serialize_in_halves(const Model& model);
 std::vector<uint16_t> exact_halves(const Model& model);
 /// Throws InputError that names the fault.
 Model parse_model(std::string_view bytes);
+/// Throws InputError if `load_model` would refuse its file.
+void check_can_be_stored(const Model& model);
 
 /// Tells models apart by their game, their shape and every weight.
 uint32_t checksum_of(const Model& model);

@@ -136,6 +136,14 @@ Model parse_model(std::string_view bytes) {
   return model;
 }
 
+void check_can_be_stored(const Model& model) {
+  const std::string bytes = serialize(model);
+  if (bytes.size() > kMaxModelBytes)
+    throw InputError("it takes {}, and a model file at most {}", format_size(bytes.size()),
+                     format_size(kMaxModelBytes));
+  parse_model(bytes);
+}
+
 Model load_model(const Path& path) {
   const Path file = is_folder(path) ? path / kModelFileName : path;
   const std::string bytes = read_file(file, kMaxModelBytes);

@@ -22,7 +22,7 @@ inline float doubt_of(const Prediction& prediction, float limit) {
   return std::min(std::exp(prediction.log_doubt), 2 * limit);
 }
 
-/// All that the search knows of a back end. Immutable, so threads can share one.
+/// All that the search knows of a back end. Threads can share one.
 class Network {
  public:
   virtual ~Network() = default;
@@ -30,6 +30,11 @@ class Network {
   const Rules& rules() const { return rules_; }
   ValueKind value_kind() const { return value_kind_; }
   bool has_doubt() const { return has_doubt_; }
+  /// It calls a function of the user's. Each call is costly, it may look at the stores, and it may
+  /// learn between two searches, so no prediction may be kept from one for the next.
+  bool is_callback() const { return is_callback_; }
+  /// If so, two positions with the same pits get the same prediction.
+  bool ignores_stores() const { return value_kind_ == ValueKind::kMargin && !is_callback_; }
 
   virtual void evaluate(std::span<const Position> positions,
                         std::span<Prediction> predictions) const = 0;
@@ -39,11 +44,15 @@ class Network {
       : rules_(model.game.rules),
         value_kind_(model.shape.value),
         has_doubt_(model.shape.has_doubt) {}
+  /// For a callback, which has no model.
+  Network(const Rules& rules, ValueKind value_kind, bool has_doubt)
+      : rules_(rules), value_kind_(value_kind), has_doubt_(has_doubt), is_callback_(true) {}
 
  private:
   Rules rules_;
   ValueKind value_kind_;
   bool has_doubt_;
+  bool is_callback_ = false;
 };
 
 /// A gated network with 8-bit weights and activations. A position's prediction is the same, bit

@@ -21,6 +21,11 @@ inline std::vector<std::string> value_kind_names() { return {"margin", "outcome"
 /// An outcome network counts a win as this many stones, so one search and one loss serve both.
 constexpr float kWinWorth = 8;
 
+/// Stones for each unit in which users give and get values.
+constexpr float stones_per_unit(ValueKind kind) {
+  return kind == ValueKind::kMargin ? 1 : kWinWorth;
+}
+
 /// All of a position that such a network sees, and so the key for a cache of its predictions.
 constexpr Position seen_by_network(ValueKind kind, Position position) {
   return kind == ValueKind::kMargin ? position.without_stores() : position;
@@ -40,6 +45,8 @@ constexpr int kMaxBlocks = 32;
 
 /// Our own type of network. It alone has forms that need no LibTorch.
 constexpr std::string_view kGated = "gated";
+/// A user's PyTorch module. Its file has only the weights, so whoever opens it brings the code.
+constexpr std::string_view kModule = "module";
 
 struct NetworkShape {
   int width = 64;  ///< A multiple of kWidthStep.
@@ -52,6 +59,7 @@ struct NetworkShape {
   bool has_doubt = false;  ///< Whether it also predicts the error of its own value.
 
   bool is_gated() const { return type == kGated; }
+  bool is_module() const { return type == kModule; }
   bool operator==(const NetworkShape&) const = default;
 };
 
@@ -79,6 +87,7 @@ struct Parameter {
   /// As a matrix, which has one row if this is a vector.
   int columns() const { return static_cast<int>(shape.back()); }
   int rows() const { return static_cast<int>(size()) / columns(); }
+  bool operator==(const Parameter&) const = default;
 };
 
 /// Those of a gated network, in order: the embedding's table and slope; each block's in.weight,

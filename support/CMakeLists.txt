@@ -9,7 +9,7 @@ if(KALAHA_ICONV)
 endif()
 
 # Apart, so that the library for playing needs no yaml-cpp.
-if(KALAHA_PROGRAM)
+if(KALAHA_PROGRAM OR KALAHA_PYTHON)
   kalaha_library(kalaha_settings config/*yaml*.cpp)
   target_link_libraries(kalaha_settings PUBLIC kalaha_support PRIVATE yaml-cpp::yaml-cpp)
 endif()

@@ -4,6 +4,10 @@ kalaha_library(kalaha_training
 kalaha_alone(self_play.cpp benchmark.cpp network_keys.cpp)
 target_link_libraries(kalaha_training PUBLIC kalaha_evaluation nlohmann_json::nlohmann_json)
 
+file(GLOB configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
+list(FILTER configs EXCLUDE REGEX "/tournament.yaml$")
+kalaha_embed(training/config_files.h config_files ${configs})
+
 if(Torch_FOUND)
   kalaha_library(kalaha_learner cluster/mpi_cluster.cpp torch/*.cpp torch/fused/*.cpp torch/networks/*.cpp)
   # A network that you add is compiled by itself, which is quicker, and its names cannot clash.

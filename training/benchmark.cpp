@@ -2,7 +2,6 @@
 
 #include "agents/search/searches.h"
 #include "env/batch.h"
-#include "models/libtorch.h"
 #include "support/stop.h"
 #include "support/stopwatch.h"
 
@@ -12,11 +11,8 @@ namespace {
 
 class CountingNetwork final : public Network {
  public:
-  CountingNetwork(const Config& config, const Model& model, int64_t& count)
-      : Network(model),
-        network_(plays_in_libtorch(config, false) ? run_in_libtorch(model, Batches::kAsGiven)
-                                                  : integer_network(model)),
-        count_(count) {}
+  CountingNetwork(std::shared_ptr<const Network> network, int64_t& count)
+      : Network(*network), network_(std::move(network)), count_(count) {}
 
   void evaluate(std::span<const Position> positions,
                 std::span<Prediction> predictions) const override {
@@ -31,11 +27,12 @@ class CountingNetwork final : public Network {
 
 }  // namespace
 
-Benchmark::Benchmark(Config config, Model model, double seconds)
+Benchmark::Benchmark(Config config, Model model, double seconds, const MakeLearner& make_learner)
     : config_(std::move(config)), model_(std::move(model)), seconds_(seconds) {
   config_.game = model_.game;
   config_.network = model_.shape;
   config_.threads = 1;
+  if (make_learner) learner_ = make_learner(config_, alone());
 }
 
 template <class Work>
@@ -92,7 +89,7 @@ double Benchmark::evaluations(const Network& network) const {
 }
 
 std::vector<Shard> Benchmark::shards() const {
-  return shards_of(initial_state(config_, model_).games, plays_in_libtorch(config_, false), 1);
+  return shards_of(first_games(config_), plays_in_libtorch(config_, false), 1);
 }
 
 Benchmark::SelfPlayRates Benchmark::self_play(const std::string& search) const {
@@ -103,9 +100,12 @@ Benchmark::SelfPlayRates Benchmark::self_play(const std::string& search) const {
   int64_t evaluations = 0;
   const double rate = rate_of([&] {
     const int64_t before = simulations;
-    const auto network = std::make_shared<CountingNetwork>(config_, model_, evaluations);
+    const auto network = std::make_shared<CountingNetwork>(
+        plays_in_libtorch(config_, false) ? learner_->evaluator(model_) : integer_network(model_),
+        evaluations);
     for (Shard& shard : games) {
-      play_shard(config_, {}, *make_search({network, settings}), shard);
+      play_shard(config_, {}, *make_search({network, settings}), config_.selfplay.moves_per_round,
+                 shard);
       simulations += std::exchange(shard.simulations, 0);
       shard.finished.clear();
     }
@@ -114,19 +114,19 @@ Benchmark::SelfPlayRates Benchmark::self_play(const std::string& search) const {
   return {rate, rate * double(evaluations) / double(simulations)};
 }
 
-double Benchmark::training_samples(MakeLearner make_learner) const {
+std::optional<double> Benchmark::training_samples() const {
+  if (!learner_) return std::nullopt;
   Replay replay(config_.learner.window);
   for (const Position position : random_positions(static_cast<int>(config_.learner.window))) {
     Sample sample = {position, {}, 0};
     sample.policy[*legal_moves(position)] = UINT16_MAX;
     replay.add(sample);
   }
-  const std::unique_ptr<Learner> learner = make_learner(config_, alone());
   LearnerState state = start_learning(model_);
   const std::vector<double> rates(8, config_.learner.learning_rate);
   ThreadPool pool(1);
   return rate_of([&] {
-    learner->train(state, replay, rates, pool);
+    learner_->train(state, replay, rates, pool);
     return std::ssize(rates) * config_.learner.batch_size;
   });
 }

@@ -8,7 +8,8 @@ namespace kalaha {
 /// Each stage runs the code that training runs, for about `seconds`.
 class Benchmark {
  public:
-  Benchmark(Config config, Model model, double seconds);
+  /// With no learner, only the 8-bit network can play.
+  Benchmark(Config config, Model model, double seconds, const MakeLearner& make_learner = nullptr);
 
   /// Random legal moves, choosing them included.
   double batch_environment() const;
@@ -20,7 +21,7 @@ class Benchmark {
     double evaluations;  ///< Those of them that went to the network.
   };
   SelfPlayRates self_play(const std::string& search) const;
-  double training_samples(MakeLearner make_learner) const;
+  std::optional<double> training_samples() const;
 
  private:
   /// Repeats `work`, which returns how many items it did.
@@ -32,6 +33,7 @@ class Benchmark {
   Config config_;
   Model model_;
   double seconds_;
+  std::unique_ptr<Learner> learner_;
 };
 
 }  // namespace kalaha

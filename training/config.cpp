@@ -102,12 +102,25 @@ std::vector<Key> run_keys(Config& c) {
 }
 
 std::vector<Key> shape_keys(Config& c) {
+  std::vector<std::string> types = network_types();
+  types.emplace_back(kModule);
+  const Condition unless_module = {"unless the type is module",
+                                   [&c] { return !c.network.is_module(); }};
   std::vector<Key> keys = {
-      {"network.type", "gated", choice_field(c.network.type, network_types()),
-       "The kind of network. Only gated has fast forms that need no LibTorch.", kFixed},
-      {"network.width", "64", width_field(c.network.width), "Numbers in each layer.", kFixed},
+      {"network.type", "gated", choice_field(c.network.type, types),
+       "The kind of network. Only gated has fast forms that need no LibTorch. module is your own, "
+       "in Python.",
+       kFixed},
+      {"network.module",
+       "none",
+       or_word("none", c.module_name, text_field(c.module_name, "a name")),
+       "What reports call your module. `kalaha.train` makes one from its class and layers.",
+       kFree,
+       {"with the type module", [&c] { return c.network.is_module(); }}},
+      {"network.width", "64", width_field(c.network.width), "Numbers in each layer.", kFixed,
+       unless_module},
       {"network.blocks", "3", integer_field(c.network.blocks, 0, kMaxBlocks),
-       "Blocks between the first layer and the last.", kFixed},
+       "Blocks between the first layer and the last.", kFixed, unless_module},
       {"network.value", "margin", choice_field(c.network.value, value_kind_names()),
        "What the value predicts: the lead in the stones still to be won, or win, draw and loss.",
        kFixed},
@@ -167,13 +180,16 @@ std::vector<Key> self_play_keys(Config& c) {
       {"selfplay.parallel_games", "512", integer_field(c.selfplay.parallel_games, 1, 1 << 20),
        "Games in flight. Each 32 of them can keep one thread busy.", kFixed},
       {"selfplay.moves_per_round", "16", integer_field(c.selfplay.moves_per_round, 1, 1000),
-       "Moves that each game in flight makes before it gets new weights. It is never more than "
-       "`stop.games` / `selfplay.parallel_games`, so that a short run still has many rounds."},
+       "Moves that each game in flight makes before it gets new weights. A short run lowers it "
+       "toward `stop.games` / `selfplay.parallel_games`, so that it still has many rounds."},
   };
 }
 
 std::vector<Key> learning_keys(Config& c) {
   return {
+      {"learner.loss", "usual",
+       or_word("usual", c.learner.loss, text_field(c.learner.loss, "a name")),
+       "What reports call your own loss. `kalaha.train` sets it when it is given one."},
       {"learner.optimizer",
        "muon",
        choice_field(c.learner.optimizer, {"muon", "adamw"}),
@@ -250,6 +266,11 @@ void read_over(Settings& settings, Config& config, std::string_view yaml,
   replace_limits(config.stop, settings.read_yaml(parse_yaml(yaml, file_name), file_name));
   replace_limits(config.stop, settings.assign(assignments));
   config.network.keys = keys_for(config.network.type, config.network_keys);
+  // Such keys are not stored, so a checkpoint's config and model would differ by them.
+  if (config.network.is_module()) {
+    config.network.width = NetworkShape().width;
+    config.network.blocks = NetworkShape().blocks;
+  }
 }
 
 }  // namespace

@@ -39,6 +39,7 @@ struct SelfPlayConfig {
 };
 
 struct LearnerConfig {
+  std::string loss;  ///< The name of a user's loss; empty for ours.
   Optimizer optimizer = Optimizer::kMuon;
   double learning_rate = 0;
   int warmup_steps = 0;
@@ -68,7 +69,8 @@ struct Config {
   int checkpoints_kept = 0;
   NetworkShape network;
   std::map<std::string, double> network_keys;  ///< Of all types. `network` has those of its own.
-  std::string initial_model;                   ///< Empty for random weights.
+  std::string module_name;    ///< Of a user's module, so that reports can tell it from others.
+  std::string initial_model;  ///< Empty for random weights.
   SelfPlayConfig selfplay;
   LearnerConfig learner;
   EvaluationConfig evaluation;

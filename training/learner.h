@@ -1,12 +1,14 @@
 // The learner as the rest of training sees it, without LibTorch.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "models/network.h"
+#include "models/libtorch.h"
+#include "support/text/text.h"
 #include "support/thread_pool.h"
 #include "training/cluster/cluster.h"
 #include "training/config.h"
@@ -34,11 +36,13 @@ struct Losses {
   double policy = 0;   ///< Cross-entropy, in nats.
   double value = 0;    ///< Squared error, in stones squared.
   double entropy = 0;  ///< Of the network's policy, in nats.
+  double own = 0;      ///< A user's loss, if the run has one.
 
   Losses& operator+=(const Losses& other) {
     policy += other.policy;
     value += other.value;
     entropy += other.entropy;
+    own += other.own;
     return *this;
   }
 };
@@ -51,10 +55,11 @@ class Diverged : public RunError {
 
 inline void check_finite(const LearnerState& learned, const Losses& losses) {
   const auto is_finite = [](float weight) { return std::isfinite(weight); };
-  if (!std::isfinite(losses.policy + losses.value) ||
+  if (!std::isfinite(losses.policy + losses.value + losses.own) ||
       !std::all_of(learned.model.weights.begin(), learned.model.weights.end(), is_finite)) {
-    throw Diverged("the loss became NaN or infinite by step {}; try a lower learner.learning_rate",
-                   learned.steps);
+    throw Diverged(
+        "the loss became NaN or infinite by step {}; {}try a lower learner.learning_rate",
+        learned.steps, losses.own != 0 ? "check your loss, or " : "");
   }
 }
 
@@ -75,13 +80,26 @@ class Learner {
 
   /// The forward pass as it is trained, on the learner's device.
   virtual std::shared_ptr<const Network> evaluator(const Model& model) const = 0;
+  /// As it is evaluated. Throws InputError if this learner cannot run the model.
+  virtual std::shared_ptr<const Network> player(const Model& model) const {
+    return network_of(model);
+  }
 
   virtual std::string device() const = 0;
   bool is_on_gpu() const { return device().starts_with("cuda"); }
 };
 
 /// Throws InputError if the config's device is not there.
-using MakeLearner = std::unique_ptr<Learner> (*)(const Config& config, Cluster& cluster);
+using MakeLearner = std::function<std::unique_ptr<Learner>(const Config& config, Cluster& cluster)>;
+
+/// For a learner that has only the usual loss. Throws InputError if `config` names another.
+inline void refuse_own_loss(const Config& config) {
+  if (config.learner.loss.empty()) return;
+  throw InputError(
+      "this needs the loss {}, which a run does not store. In Python, kalaha.train(..., loss=...) "
+      "trains with it; learner.loss=usual goes on without it",
+      quote(config.learner.loss));
+}
 
 /// Its weights come from our own random numbers, and so are the same with any LibTorch.
 inline Model untrained_gated_model(const Config& config) {

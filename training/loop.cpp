@@ -11,7 +11,7 @@ namespace kalaha {
 /// A few moves in each of the shard's games.
 static void play(const RunState& state, const Round& round, Shard& shard) {
   const std::unique_ptr<Search> search = make_search({round.network, state.config.selfplay.search});
-  play_shard(state.config, state.starts, *search, shard);
+  play_shard(state.config, state.starts, *search, round.moves, shard);
 }
 
 /// The steps that the games of earlier rounds have earned.

@@ -70,7 +70,7 @@ Model named_model(const Config& config) {
   }
   model.game.rules = config.game.rules;
   model = with_stones(model, config.game.stones, config.network.more_stones);
-  check_can_run(model);
+  if (!model.shape.is_module()) check_can_run(model);  // Only its learner can tell of that.
   return model;
 }
 

@@ -1,6 +1,5 @@
 // How a trainer comes to be: for a new run, for one that resumes, or as a further rank of either.
 #include "agents/search/tuned/tuned.h"
-#include "models/libtorch.h"
 #include "support/system/machine.h"
 #include "support/text/numbers.h"
 #include "training/cluster/sharing.h"
@@ -10,7 +9,8 @@
 
 namespace kalaha {
 
-static std::unique_ptr<Learner> learner_that_fits(const Config& config, MakeLearner make_learner,
+static std::unique_ptr<Learner> learner_that_fits(const Config& config,
+                                                  const MakeLearner& make_learner,
                                                   Cluster& cluster) {
   std::unique_ptr<Learner> learner = make_learner(config, cluster);
   check_memory(config, footprint_of(*learner), available_memory());
@@ -22,18 +22,19 @@ static RunState first_state(const Config& config, const Learner& learner) {
       config, config.initial_model.empty() ? learner.untrained_model() : named_model(config));
 }
 
-std::unique_ptr<Trainer> Trainer::join(MakeLearner make_learner, Cluster& cluster) {
+std::unique_ptr<Trainer> Trainer::join(const MakeLearner& make_learner, Cluster& cluster) {
   RunState state = receive_share(cluster);
   std::unique_ptr<Learner> learner = make_learner(state.config, cluster);
   return std::make_unique<Trainer>(std::move(state), std::move(learner), ignore_notice, cluster);
 }
 
 std::unique_ptr<Trainer> Trainer::start(const Config& config, const Path& folder,
-                                        MakeLearner make_learner, const Notify& warn,
+                                        const MakeLearner& make_learner, const Notify& warn,
                                         Cluster& cluster) {
   check_no_run_in(folder);
   std::unique_ptr<Learner> learner = learner_that_fits(config, make_learner, cluster);
   RunState state = first_state(config, *learner);
+  in_context("network.init", [&] { learner->player(state.learner.model); });
   state.config.folders = {std::filesystem::current_path()};
   auto trainer = std::make_unique<Trainer>(std::move(state), std::move(learner), warn, cluster);
   trainer->start_contents_ = contents_to_start_from(config);
@@ -43,7 +44,7 @@ std::unique_ptr<Trainer> Trainer::start(const Config& config, const Path& folder
 
 std::unique_ptr<Trainer> Trainer::resume(const Path& folder,
                                          const std::vector<std::string>& assignments,
-                                         MakeLearner make_learner, const Notify& warn,
+                                         const MakeLearner& make_learner, const Notify& warn,
                                          Cluster& cluster) {
   RunFolder locked = RunFolder::open(folder);
   std::optional<RunState> saved = locked.load(warn);
@@ -65,7 +66,7 @@ std::unique_ptr<Trainer> Trainer::resume(const Path& folder,
   RunState state = saved
                        ? std::move(*saved)
                        : in_context("network.init", [&] { return first_state(before, *learner); });
-  in_context("cannot resume", [&] { check_can_run(state.learner.model); });
+  in_context("cannot resume", [&] { learner->player(state.learner.model); });
   reconfigure(state, config);
   if (config.stop != before.stop && limit_reached(state) && !state.progress.finished) {
     warn("the run is already past the new limit, so it ends here");

@@ -2,11 +2,20 @@
 
 namespace kalaha {
 
+/// The last round's games come too late to be learned from, so a short run has shorter rounds. It
+/// then has about as many as a game has moves.
+static int moves_in_a_round(const Config& config) {
+  const int most = config.selfplay.moves_per_round;
+  if (config.stop.games == 0) return most;
+  return int(std::clamp<int64_t>(config.stop.games / config.selfplay.parallel_games, 1, most));
+}
+
 Round begin_round(const RunState& state, const Learner& learner, int threads) {
   const Model& model = state.learner.model;
   const bool in_libtorch = plays_in_libtorch(state.config, learner.is_on_gpu());
-  return {in_libtorch ? learner.evaluator(model) : integer_network(model),
-          shards_of(state.games, in_libtorch, threads), state.learner};
+  const auto network = in_libtorch ? learner.evaluator(model) : integer_network(model);
+  return {network, shards_of(state.games, in_libtorch, network->is_callback() ? 1 : threads),
+          moves_in_a_round(state.config), state.learner};
 }
 
 void collect_games(Round& round) {

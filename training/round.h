@@ -8,6 +8,7 @@ namespace kalaha {
 struct Round {
   std::shared_ptr<const Network> network;  ///< For self-play.
   std::vector<Shard> shards;               ///< The games in flight, in a batch for each task.
+  int moves;                               ///< That each game makes.
   LearnerState learned;                    ///< The weights and the optimiser's memory.
   Losses losses = {};
   // From the shards, once they have been played:

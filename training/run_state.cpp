@@ -21,15 +21,12 @@ void Progress::count_game(const FinishedGame& game) {
 }
 
 RunState initial_state(const Config& config, Model model) {
-  const auto seed = static_cast<uint64_t>(config.seed);
   model.games = 0;
-  RunState state = {
-      config, {}, start_learning(std::move(model)), Replay(config.learner.window), {}};
-  for (int slot = 0; slot < config.selfplay.parallel_games; ++slot) {
-    state.games.push_back(
-        {state.starts.next(config, Random(seed, {kSelfPlayStream, uint64_t(slot)})), {}});
-  }
-  return state;
+  return {config,
+          {},
+          start_learning(std::move(model)),
+          Replay(config.learner.window),
+          first_games(config)};
 }
 
 void reconfigure(RunState& state, const Config& config) {

@@ -17,15 +17,8 @@ std::vector<Sample> result_targets(std::span<const Step> steps) {
   return samples;
 }
 
-/// The last round's games come too late to be learned from, so a short run has shorter rounds. It
-/// then has about as many as a game has moves.
-static int moves_in_a_round(const Config& config) {
-  const int most = config.selfplay.moves_per_round;
-  if (config.stop.games == 0) return most;
-  return int(std::clamp<int64_t>(config.stop.games / config.selfplay.parallel_games, 1, most));
-}
-
-void play_shard(const Config& config, const Starts& starts, Search& search, Shard& shard) {
+void play_shard(const Config& config, const Starts& starts, Search& search, int move_count,
+                Shard& shard) {
   const SelfPlayConfig& selfplay = config.selfplay;
   const int count = static_cast<int>(shard.games.size());
   BatchEnvironment environment(config.game, count);  // `play`, for all of the games at once.
@@ -34,7 +27,7 @@ void play_shard(const Config& config, const Starts& starts, Search& search, Shar
   std::vector<SearchResult> results(count);
   std::vector<uint8_t> moves(count);
 
-  for (int move = 0; move < moves_in_a_round(config); ++move) {
+  for (int move = 0; move < move_count; ++move) {
     for (int i = 0; auto& [head, steps] : shard.games)
       roots[i++] = {head.position, &head.random, static_cast<int>(steps.size())};
     search.search(roots, results);

@@ -50,8 +50,9 @@ struct Shard {
   int64_t simulations = 0;
 };
 
-/// Makes one round's moves in each game. A new game replaces one that ends.
-void play_shard(const Config& config, const Starts& starts, Search& search, Shard& shard);
+/// Makes `move_count` moves in each game. A new game replaces one that ends.
+void play_shard(const Config& config, const Starts& starts, Search& search, int move_count,
+                Shard& shard);
 
 /// AlphaZero's value targets: what each position's mover really went on to win.
 std::vector<Sample> result_targets(std::span<const Step> steps);

@@ -86,7 +86,7 @@ bool Trainer::goes_on(ThreadPool& pool) {
   if (decision_.finish) return false;
   if (decision_.stop) throw Interrupted();
   observer_.watch(latest_);
-  refresh_starts(state_, cluster_, pool);
+  refresh_starts(state_, *learner_, cluster_, pool);
   return true;
 }
 
@@ -94,7 +94,12 @@ void Trainer::run_side_by_side(Round& round, ThreadPool& pool,
                                const std::function<void(Shard&)>& play,
                                const std::function<void()>& learn) {
   const auto task = [&](int i, int /*worker*/) { i == 0 ? learn() : play(round.shards[i - 1]); };
-  cluster_.together([&] { pool.run(1 + static_cast<int>(round.shards.size()), task); });
+  if (round.network->is_callback()) {  // Both use the same module, so they take turns.
+    std::ranges::for_each(round.shards, play);
+    learn();
+  } else {
+    cluster_.together([&] { pool.run(1 + static_cast<int>(round.shards.size()), task); });
+  }
   collect_games(round);
   merge_with_other_ranks(round, cluster_);
   // So that a run ends at exactly `stop.games`.
@@ -108,9 +113,11 @@ void Trainer::evaluate_if_due() {
   const auto evaluate = [&] {
     const Stopwatch clock;
     const EvaluationConfig& config = state_.config.evaluation;
-    Strength strength = kept_within(
-        config.every == 0 ? clock_.end_of_evaluation() : Deadline(),
-        [&] { return monitor_->measure(state_.learner.model, config.games, observer_.progress); });
+    Strength strength =
+        kept_within(config.every == 0 ? clock_.end_of_evaluation() : Deadline(), [&] {
+          return monitor_->measure(learner_->player(state_.learner.model), config.games,
+                                   observer_.progress);
+        });
     state_.closing_seconds = clock_.kept_back_for((kClosingMatchFactor + 1) * clock.seconds());
     return strength;
   };
@@ -159,7 +166,7 @@ void Trainer::prepare_baselines() {
 void Trainer::close() {
   const auto evaluate = [&] {
     const auto measure = [&] {
-      return monitor_->measure(state_.learner.model,
+      return monitor_->measure(learner_->player(state_.learner.model),
                                kClosingMatchFactor * state_.config.evaluation.games,
                                observer_.progress);
     };
@@ -187,7 +194,7 @@ void Trainer::save() {
 /// `evaluate` may be null.
 void Trainer::log(const std::function<Strength()>& evaluate) {
   Progress& progress = state_.progress;
-  Metrics metrics = training_metrics(state_);
+  Metrics metrics = training_metrics(state_, *learner_);
   if (evaluate) {
     const Stopwatch clock;
     add_strength(evaluate(), metrics);
@@ -200,6 +207,7 @@ void Trainer::log(const std::function<Strength()>& evaluate) {
   progress.logged_at = progress.games;
   progress.interim = {};
   progress.interim.started_at = progress.seconds;
+  observer_.read(metrics);  // Last, so that the state is whole if it throws.
 }
 
 void Trainer::remember(const Metrics& metrics) {

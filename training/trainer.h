@@ -20,6 +20,8 @@ struct Observer {
   std::function<void(const Metrics&)> watch = [](const Metrics& /*latest*/) {};
   Notify progress = ignore_notice;       ///< During other work.
   RenderReport render_report = nullptr;  ///< Without it, the run has no report.html.
+  /// With each new line of metrics.
+  std::function<void(const Metrics&)> read = [](const Metrics& /*line*/) {};
 };
 
 /// One for each rank. All run the same loop; the first also evaluates and keeps the folder.
@@ -28,14 +30,14 @@ class Trainer {
   /// For the first rank. Both check all that they can before they write anything, and throw
   /// InputError.
   static std::unique_ptr<Trainer> start(const Config& config, const Path& folder,
-                                        MakeLearner make_learner, const Notify& warn,
+                                        const MakeLearner& make_learner, const Notify& warn,
                                         Cluster& cluster = alone());
   static std::unique_ptr<Trainer> resume(const Path& folder,
                                          const std::vector<std::string>& assignments,
-                                         MakeLearner make_learner, const Notify& warn,
+                                         const MakeLearner& make_learner, const Notify& warn,
                                          Cluster& cluster = alone());
   /// For the others, which get all that they need from the first.
-  static std::unique_ptr<Trainer> join(MakeLearner make_learner, Cluster& cluster);
+  static std::unique_ptr<Trainer> join(const MakeLearner& make_learner, Cluster& cluster);
 
   /// Trains until a limit, and returns true; or until a signal, and returns false. Either way the
   /// state is saved.
@@ -64,6 +66,7 @@ class Trainer {
   /// The closing evaluation of a run that reached its limit.
   const Strength& strength() const { return strength_; }
   const Reach& suite_reach() const { return monitor_->suite_reach(); }
+  const Metrics& latest_metrics() const { return latest_; }
   bool has_diverged() const { return has_diverged_; }
 
   Trainer(RunState state, std::unique_ptr<Learner> learner, Notify warn, Cluster& cluster);

@@ -64,7 +64,7 @@ std::vector<Key> keys_of(AgentSpec& spec) {
     keys = {time, agent_key("args", [&spec](std::string_view text) {
               for (const std::string_view word : words(text)) spec.arguments.emplace_back(word);
             })};
-  } else if (is_network(spec)) {
+  } else if (is_network(spec) || spec.callback) {
     keys = {{"sims", "", integer_field(work, 0, kMaxSimulations)}, time};
     add_network_keys(spec, keys);
   }
@@ -92,6 +92,11 @@ void check_keys_fit(const AgentSpec& spec, const std::vector<Key>& keys) {
   if (given.contains("time") && (spec.search.name != "tuned" || given.contains("without"))) {
     throw InputError("with time a network uses alpha-beta; give sims to choose its search");
   }
+  if (spec.callback && spec.threads > 1)
+    throw InputError("a network of your own is called on one thread, so threads must be 1");
+  if (spec.callback && given.contains("precision"))
+    throw InputError(
+        "precision is for a model file; a network of your own computes as it is written");
   if (spec.model && given.contains("precision") && !spec.in_floats)
     require_gated(*spec.model, "the 8-bit network");
 }
@@ -169,6 +174,18 @@ AgentSpec parse_as(AgentKind kind, const std::string& text, const SearchPath& fo
   return spec;
 }
 
+/// Gives a network that has no path its label and its keys.
+AgentSpec with_keys(AgentSpec spec, const std::string& name, const std::string& keys) {
+  spec.kind = AgentKind::kModel;
+  spec.label = printable(keys.empty() ? name : name + ":" + keys);
+  spec.budget = default_budget(spec.kind);
+  in_context("agent " + quote(spec.label), [&] {
+    set_keys(spec, keys);
+    if (spec.model) check_can_run(*spec.model);
+  });
+  return spec;
+}
+
 }  // namespace
 
 AgentSpec parse_agent(const std::string& text, const SearchPath& folders) {
@@ -183,19 +200,20 @@ std::vector<AgentSpec> parse_agents(const std::vector<std::string>& texts) {
 
 AgentSpec model_agent(std::string_view bytes, const std::string& keys) {
   AgentSpec spec;
-  spec.kind = AgentKind::kModel;
-  spec.label = keys.empty() ? "model" : "model:" + printable(keys);
-  spec.budget = default_budget(spec.kind);
   spec.model = std::make_shared<Model>(
       in_context("cannot use the model", [&] { return parse_model(bytes); }));
-  in_context("agent " + quote(spec.label), [&] {
-    set_keys(spec, keys);
-    check_can_run(*spec.model);
-  });
-  return spec;
+  return with_keys(spec, "model", keys);
+}
+
+AgentSpec callback_agent(std::shared_ptr<const Network> network, const std::string& name,
+                         const std::string& keys) {
+  AgentSpec spec;
+  spec.callback = std::move(network);
+  return with_keys(spec, name, keys);
 }
 
 PackedAgent pack(const AgentSpec& spec) {
+  if (spec.callback) return {spec.key_text, std::nullopt, spec.label, {}};
   if (spec.model) return {spec.key_text, serialize(*spec.model), spec.label, {}};
   const bool is_program = spec.kind == AgentKind::kExec;
   return {fmt::format("{}:{}{}", built_in_names().at(size_t(spec.kind)),

@@ -34,8 +34,9 @@ struct AgentSpec {
   std::vector<std::string> arguments;  ///< The program's.
   Path folder;  ///< Where the program starts: the current one as it was named.
   std::shared_ptr<const Model> model;
-  std::set<std::string> keys;  ///< Those that were given.
-  std::string key_text;        ///< With their values, as they were written.
+  std::shared_ptr<const Network> callback;  ///< In place of a model.
+  std::set<std::string> keys;               ///< Those that were given.
+  std::string key_text;                     ///< With their values, as they were written.
   Budget budget;
   SearchSettings search;  ///< For a network. Its simulations come from `budget` or `level`.
   int level = 0;          ///< 0 for none.
@@ -61,9 +62,13 @@ std::vector<AgentSpec> parse_agents(const std::vector<std::string>& texts);
 /// A model that is in memory, as an agent. `keys` are what would follow the colon after its path.
 AgentSpec model_agent(std::string_view bytes, const std::string& keys);
 
+/// The same for a network that calls a function of the user's.
+AgentSpec callback_agent(std::shared_ptr<const Network> network, const std::string& name,
+                         const std::string& keys);
+
 /// An agent as plain data, which depends on neither the current folder nor its model's file.
 struct PackedAgent {
-  std::string text;                  ///< Its name; with a model, only the keys.
+  std::string text;                  ///< Its name; for a model or a callback, only the keys.
   std::optional<std::string> model;  ///< The bytes of its file.
   std::string label = {};            ///< These two are left empty for the usual ones.
   Path folder = {};

@@ -13,6 +13,7 @@ GuideChoice::GuideChoice(const std::string& name) : is_none_(lower(name) == "non
 
 GuideChoice::GuideChoice(AgentSpec network, std::vector<DeclaredGame> declared)
     : declared_(std::move(declared)) {
+  if (network.callback) throw InputError("a guide must be a model file, or pretrained");
   if (!is_network(network)) throw InputError("{} is not a network", quote(network.label));
   if (network.model) check_can_run(*network.model);
   network.size = network.size.value_or(ModelSize::kSmall);

@@ -21,6 +21,14 @@ Player random_player(std::string name, std::function<std::unique_ptr<Agent>()> m
   return {.name = std::move(name), .make = std::move(make), .draws_lots = true};
 }
 
+std::shared_ptr<const Network> network_for(const AgentSpec& spec, const Game& game) {
+  if (spec.callback) return spec.callback;
+  const Model& model = model_to_play(spec, game);
+  // A network of another type is in floats already, and play against the clock never repeats.
+  if (spec.in_floats && model.shape.is_gated()) return float_network(model);
+  return network_of(model, spec.budget.seconds > 0 ? Batches::kAsGiven : Batches::kPadded);
+}
+
 }  // namespace
 
 void PlayerFactory::check(const AgentSpec& spec) const {
@@ -84,16 +92,14 @@ Player PlayerFactory::prepare_unhandicapped(const AgentSpec& spec) {
 }
 
 Player PlayerFactory::prepare_network(const AgentSpec& spec) {
-  const Model& model = model_to_play(spec, game_);
-  // A network of another type is in floats already, and play against the clock never repeats.
-  const Batches batches = spec.budget.seconds > 0 ? Batches::kAsGiven : Batches::kPadded;
-  SearchParts parts = {
-      spec.in_floats && model.shape.is_gated() ? float_network(model) : network_of(model, batches),
-      spec.search};
+  SearchParts parts = {network_for(spec, game_), spec.search};
   parts.settings.simulations = spec.budget.work;
   const auto player_with = [=](std::shared_ptr<const EndgameTable> table) {
-    return network_player(spec.label, {parts.network, parts.settings, std::move(table)},
-                          spec.budget.seconds, spec.threads);
+    Player player = network_player(spec.label, {parts.network, parts.settings, std::move(table)},
+                                   spec.budget.seconds, spec.threads);
+    // Nobody knows whether a user's function always answers alike.
+    if (spec.callback) player.is_external = std::exchange(player.deterministic, false);
+    return player;
   };
   const int stones = std::min(spec.table_stones, game_.total_stones());
   if (stones == 0) return player_with(nullptr);

@@ -74,6 +74,7 @@ class Deepening {
       : common_(common),
         rules_(common.network->rules()),
         kind_(common.network->value_kind()),
+        ignores_stores_(common.network->ignores_stores()),
         root_(root) {}
 
   /// When the time is up, the result holds all that the unfinished pass had settled.
@@ -94,6 +95,9 @@ class Deepening {
   std::pair<int, int> progress() const { return progress_; }
 
  private:
+  Position key_of(Position position) const {
+    return ignores_stores_ ? position.without_stores() : position;
+  }
   void search_root(int depth);
   Child child_of(Position position, int pit) const;
   int value_of_move(const Child& child, int depth, int alpha, int beta);
@@ -107,6 +111,7 @@ class Deepening {
   Common& common_;
   Rules rules_;
   ValueKind kind_;
+  bool ignores_stores_;
   Root root_;
   SearchResult result_ = {};
   std::vector<int> line_;
@@ -163,7 +168,7 @@ Child Deepening::child_of(Position position, int pit) const {
   const Outcome outcome = play_until_a_choice(rules_, position, pit);
   if (const EndgameTable* table = common_.table.get(); is_exact(table, outcome))
     return {{}, kStone * int(exact_value(kind_, table, position, outcome)), Next::kOver, pit};
-  const Position key = seen_by_network(kind_, outcome.after);
+  const Position key = key_of(outcome.after);
   common_.memory.prefetch(key);
   return {key, kStone * int(reward(kind_, outcome.gain, outcome.next, 0)), outcome.next, pit};
 }
@@ -255,7 +260,7 @@ int Deepening::best_of_moves(Position position, Knowledge& known, int depth, int
 }
 
 Knowledge Deepening::know(Position position) {
-  const Position key = seen_by_network(kind_, position);
+  const Position key = key_of(position);
   if (const std::optional<Knowledge> known = common_.memory.find(key)) return *known;
   Prediction prediction;
   common_.network->evaluate({&key, 1}, {&prediction, 1});
@@ -302,7 +307,7 @@ std::vector<int> Deepening::line_from(Position position, int move) const {
   std::vector<int> pits;
   while (true) {
     position = extend_line(rules_, position, move, pits);
-    const auto known = common_.memory.find(seen_by_network(kind_, position));
+    const auto known = common_.memory.find(key_of(position));
     if (position.is_over() || !known) return pits;
     move = int{known->best_move};
   }

@@ -12,7 +12,7 @@ target_compile_options(nanobind-static PRIVATE -w)  # Our warnings are for our o
 kalaha_source(kalaha_python)
 set_target_properties(kalaha_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package}
   UNITY_BUILD ${KALAHA_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(kalaha_python PRIVATE kalaha_evaluation)
+target_link_libraries(kalaha_python PRIVATE kalaha_cli)
 target_compile_definitions(kalaha_python PRIVATE KALAHA_VERSION="${PROJECT_VERSION}")
 if(NOT APPLE)  # Other extensions have their own fmt, and must not meet ours.
   target_link_options(kalaha_python PRIVATE LINKER:--exclude-libs,ALL)

@@ -2,6 +2,7 @@
 #include "agents/sparring.h"
 #include "bindings/python/caller.h"
 #include "bindings/python/entrant.h"
+#include "bindings/python/network.h"
 #include "evaluation/matches/openings.h"
 #include "evaluation/result_json.h"
 #include "support/mapped.h"
@@ -25,6 +26,19 @@ struct ReadyAgent {
       if (turn.move == kNoMove) throw RunError("the agent {}", turn.fault);
       return turn.move;
     });
+  }
+
+  /// The actions, policies, values and visits.
+  auto search(const Given<int64_t, 2>& rows) {
+    const std::vector<Position> positions = positions_in(game.rules, rows, Finished::kRefused);
+    std::vector<SearchResult> results;
+    run_here([&] { results = agent->search(positions); });
+    const auto policy = [](const SearchResult& result, int pit) { return result.policy[pit]; };
+    const auto visits = [](const SearchResult& result, int pit) { return result.visits[pit]; };
+    return std::tuple(array_of<int64_t>(results, &SearchResult::move),
+                      array_by_pit<float>(game.rules, results, policy),
+                      array_of<float>(results, &SearchResult::value),
+                      array_by_pit<int64_t>(game.rules, results, visits));
   }
 
   std::string analyze(const Given<int64_t, 1>& numbers) {
@@ -59,6 +73,15 @@ void bind_entrant(nb::module_& module) {
           },
           nb::arg("text"), nb::arg("model") = nb::none(), nb::arg("label") = "",
           nb::arg("folder") = nb::none())
+      .def_static("network",
+                  [](const std::string& name, nb::handle function, const std::string& keys,
+                     const Game& game, const std::string& value, bool has_doubt) {
+                    return Entrant{
+                        callback_agent(callback_network(function, game.rules,
+                                                        parse_value_kind(value), has_doubt),
+                                       name, keys),
+                        {}};
+                  })
       .def_static("policy",
                   [](const std::string& name, nb::handle function) {
                     Entrant entrant = {{}, function};
@@ -163,6 +186,7 @@ void bind_agents(nb::module_& module) {
           "random", [](const ReadyAgent& agent) { return std::bit_cast<uint64_t>(agent.random); },
           [](ReadyAgent& agent, uint64_t state) { agent.random = std::bit_cast<Random>(state); })
       .def("choose", &ReadyAgent::choose)
+      .def("search", &ReadyAgent::search)
       .def("analyze", &ReadyAgent::analyze);
   bind_sparring(module);
 }

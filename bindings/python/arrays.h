@@ -42,6 +42,26 @@ Array<T> array_of(const Items& items, Function value_of) {
   return array;
 }
 
+inline Array<float> copy_of(const std::vector<float>& numbers) {
+  return array_of<float>(numbers, std::identity());
+}
+
+/// An array of [items, pits], of `value_of` each item and pit.
+template <class T, class Items, class Function>
+Array<T> array_by_pit(const Rules& rules, const Items& items, Function value_of) {
+  Array<T> array = new_array<T>({items.size(), size_t(rules.pits())});
+  T* out = array.data();
+  for (const auto& item : items) {
+    for (int pit = 0; pit < rules.pits(); ++pit) *out++ = value_of(item, pit);
+  }
+  return array;
+}
+
+inline Array<bool> legal_moves_in(const Rules& rules, std::span<const Position> positions) {
+  return array_by_pit<bool>(rules, positions,
+                            [](Position position, int pit) { return is_legal(position, pit); });
+}
+
 inline Array<uint8_t> array_of(const Rules& rules, Position position) {
   Array<uint8_t> array = new_array<uint8_t>({size_t(places_of(rules))});
   write_numbers(rules, position, array.data());
@@ -58,20 +78,27 @@ inline Array<uint8_t> rows_of(const Rules& rules, std::span<const Position> posi
 enum class Finished : uint8_t { kAllowed, kRefused };
 
 /// Of several rows, an error names the one at fault.
+template <class Work>
+void for_each_row(size_t rows, Work work) {
+  for (size_t row = 0; row < rows; ++row) {
+    try {
+      work(row);
+    } catch (const InputError& error) {
+      if (rows == 1) throw;
+      throw InputError("row {}: {}", row, error.what());
+    }
+  }
+}
+
 inline std::vector<Position> positions_in(const Rules& rules, const Given<int64_t, 2>& rows,
                                           Finished finished = Finished::kAllowed) {
   const size_t length = rows.shape(1);
   check_position_length(rules, int64_t(length));
   std::vector<Position> positions(rows.shape(0));
-  for (size_t row = 0; row < positions.size(); ++row) {
-    try {
-      positions[row] = position_of(rules, {rows.data() + row * length, length});
-      if (finished == Finished::kRefused) check_not_over(positions[row]);
-    } catch (const InputError& error) {
-      if (positions.size() == 1) throw;
-      throw InputError("row {}: {}", row, error.what());
-    }
-  }
+  for_each_row(positions.size(), [&](size_t row) {
+    positions[row] = position_of(rules, {rows.data() + row * length, length});
+    if (finished == Finished::kRefused) check_not_over(positions[row]);
+  });
   return positions;
 }
 

@@ -2,18 +2,30 @@
 #include "bindings/python/module.h"
 #include "env/batch.h"
 #include "env/board_picture.h"
+#include "support/mapped.h"
 #include "support/text/text.h"
 
 namespace kalaha::python {
 namespace {
 
 Array<bool> legal_in(const Game& game, const Given<int64_t, 2>& rows) {
-  Array<bool> legal = new_array<bool>({rows.shape(0), size_t(game.rules.pits())});
-  bool* out = legal.data();
-  for (const Position position : positions_in(game.rules, rows)) {
-    for (int pit = 0; pit < game.rules.pits(); ++pit) *out++ = is_legal(position, pit);
-  }
-  return legal;
+  return legal_moves_in(game.rules, positions_in(game.rules, rows));
+}
+
+/// The positions that follow, the gains, and who moves next.
+auto play_in(const Game& game, const Given<int64_t, 2>& rows, const Given<int64_t, 1>& actions) {
+  const std::vector<Position> positions = positions_in(game.rules, rows);
+  if (actions.size() != positions.size())
+    throw InputError("{} actions for {} positions", actions.size(), positions.size());
+  std::vector<Outcome> outcomes(positions.size());
+  for_each_row(positions.size(), [&](size_t row) {
+    check_action(game.rules, positions[row], actions(row));
+    outcomes[row] = play(game.rules, positions[row], int(actions(row)));
+  });
+  return std::tuple(
+      rows_of(game.rules, mapped(outcomes, &Outcome::after)),
+      array_of<int16_t>(outcomes, &Outcome::gain),
+      array_of<uint8_t>(outcomes, [](const Outcome& outcome) { return uint8_t(outcome.next); }));
 }
 
 void bind_game(nb::module_& module) {
@@ -44,12 +56,7 @@ void bind_game(nb::module_& module) {
              return draw_board(game.rules, position_of(game.rules, span_of(numbers)), near, far);
            })
       .def("legal", &legal_in)
-      .def("play", [](const Game& game, const Numbers& numbers, int64_t action) {
-        const Position position = position_of(game.rules, span_of(numbers));
-        check_action(game.rules, position, action);
-        const Outcome outcome = play(game.rules, position, int(action));
-        return std::tuple(array_of(game.rules, outcome.after), outcome.gain, int(outcome.next));
-      });
+      .def("play", &play_in);
 }
 
 struct VectorEnv {

@@ -12,7 +12,7 @@ struct Layout {
   Game game;
   NetworkShape shape;
 
-  std::vector<std::pair<std::string, std::vector<int64_t>>> tensors() const {
+  Tensors tensors() const {
     return mapped(gated_layout(game, shape),
                   [](const Parameter& part) { return std::pair(part.name, part.shape); });
   }
@@ -38,10 +38,6 @@ struct Layout {
   }
 };
 
-Array<float> weights_in(const Model& model) {
-  return array_of<float>(model.weights, std::identity());
-}
-
 auto load(const Path& name, const std::optional<Game>& wanted) {
   const AgentSpec spec = parse_model_name(name.string());
   const Game game = choose_game(options_for(wanted), games_declared_by({spec}), ignore_notice);
@@ -49,7 +45,7 @@ auto load(const Path& name, const std::optional<Game>& wanted) {
   require_gated(whole, "kalaha.torch.Network");
   const Model model = starting_with(whole, game.stones);
   // How `pretrained` is kept inside the library is not its users' concern.
-  return std::tuple(Layout{model.game, model.shape}, weights_in(model), model.games,
+  return std::tuple(Layout{model.game, model.shape}, copy_of(model.weights), model.games,
                     spec.model && whole.read_from_halves);
 }
 
@@ -77,7 +73,7 @@ void bind_models(nb::module_& module) {
       .def("encode", &Layout::encode)
       .def("file_of", &Layout::file_of)
       .def("initial_weights", [](const Layout& layout, uint64_t seed) {
-        return weights_in(initial_model(layout.game, layout.shape, Random(seed)));
+        return copy_of(initial_model(layout.game, layout.shape, Random(seed)).weights);
       });
   module.def("load", &load);
   module.def("write_file", [](const Path& path, const nb::bytes& bytes) {

@@ -16,4 +16,7 @@ NB_MODULE(_core, module) {
   bind_agents(module);
   bind_measures(module);
   bind_models(module);
+  bind_training(module);
+  bind_runs(module);
+  bind_command(module);
 }

@@ -14,6 +14,7 @@
 
 #include "bindings/python/arrays.h"
 #include "env/game_choice.h"
+#include "models/shape.h"
 
 namespace kalaha::python {
 
@@ -21,6 +22,9 @@ void bind_games(nb::module_& module);
 void bind_agents(nb::module_& module);
 void bind_measures(nb::module_& module);
 void bind_models(nb::module_& module);
+void bind_training(nb::module_& module);
+void bind_runs(nb::module_& module);
+void bind_command(nb::module_& module);
 
 /// No more games than this in one environment.
 constexpr int kMostGames = 1 << 24;
@@ -36,6 +40,15 @@ inline int parse_named(const char* name, const std::string& text, int low, int h
 
 inline uint64_t parse_seed(const std::string& text) {
   return in_context("seed", [&] { return parse_integer(text, 0, INT64_MAX); });
+}
+
+/// A network's tensors by name and shape, in the order of its weights.
+using Tensors = std::vector<std::pair<std::string, std::vector<int64_t>>>;
+
+inline std::vector<Parameter> layout_from(const Tensors& tensors) {
+  std::vector<Parameter> layout;
+  for (const auto& [name, shape] : tensors) layout.push_back({name, shape, count_weights(layout)});
+  return layout;
 }
 
 /// With no game, those who carry one decide.

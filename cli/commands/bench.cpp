@@ -31,7 +31,7 @@ int run_bench(Invocation& call) {
   call.arguments.repeatable("--set", "KEY=VALUE",
                             "Override a key of the default config, such as network.type", settings);
   call.arguments.parse();
-  if (call.backends.make_learner == nullptr && trainer_is_installed()) throw HandOver();
+  if (call.backends.make_learner == nullptr && can_hand_over(call.backends)) throw HandOver();
 
   const Config config = parse_config("", "", call.assignments(settings));
   const Model model = model_to_time(call, config, path);
@@ -44,9 +44,11 @@ int run_bench(Invocation& call) {
                     "newer instructions; ./run builds a program that it holds in full",
                     kInstructionsVariable));
   }
+  if (call.backends.make_learner == nullptr && plays_in_libtorch(config, false))
+    throw HandOver{"time that network"};
   if (call.backends.make_learner == nullptr)
-    note("Training is left out: " + why_no_trainer() + ".");
-  const Benchmark benchmark(config, model, seconds);
+    note("Training is left out: " + why_no_trainer(call.backends) + ".");
+  const Benchmark benchmark(config, model, seconds, call.backends.make_learner);
   Json result = {{"game", to_string(model.game)}, {"instructions", instruction_set().name}};
   const auto report = [&](const char* key, const char* label, std::optional<double> rate) {
     result[key] = rate ? Json(std::llround(*rate)) : Json();
@@ -74,10 +76,7 @@ int run_bench(Invocation& call) {
            benchmark.self_play("gumbel").simulations);
     report("simulations_puct", "self-play simulations, puct",
            benchmark.self_play("puct").simulations);
-    report("train_samples", "training samples",
-           call.backends.make_learner != nullptr
-               ? std::optional(benchmark.training_samples(call.backends.make_learner))
-               : std::nullopt);
+    report("train_samples", "training samples", benchmark.training_samples());
   });
   result["finished"] = finished;
   if (call.json) print_json(result);

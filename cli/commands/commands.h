@@ -5,9 +5,6 @@
 
 namespace kalaha {
 
-/// The text of the config at `path`. Where there is no such file, that of a shipped config.
-std::string read_config_file(const std::string& path);
-
 // Each returns the exit status.
 int run_train(Invocation& call);
 int run_sweep(Invocation& call);

@@ -1,26 +1,8 @@
 #include "cli/commands/commands.h"
-#include "cli/config_files.h"
 #include "cli/views/views.h"
-#include "support/config/yaml_tree.h"
-#include "support/text/text.h"
+#include "training/config_file.h"
 
 namespace kalaha {
-
-std::string read_config_file(const std::string& path) {
-  if (path_exists(path) && !is_folder(path)) return read_file(path, kMaxYamlBytes);
-  std::vector<std::string> names;
-  for (const auto& [file, text] : config_files()) {
-    names.push_back(Path(file).stem().string());
-    if (path != names.back() && path != file && path != "configs/" + std::string(file)) continue;
-    note(fmt::format("There is no file {}, so this is the shipped {}.", show(path), file));
-    return std::string(text);
-  }
-  try {
-    return read_file(path, kMaxYamlBytes);
-  } catch (const InputError& error) {
-    throw InputError("{} (the shipped configs are {})", error.what(), join(names, ", "));
-  }
-}
 
 int run_config(Invocation& call) {
   std::string file;
@@ -33,7 +15,7 @@ int run_config(Invocation& call) {
   call.arguments.parse();
   if (markdown && call.json) throw InputError("give --markdown or --json, not both");
 
-  const Config config = parse_config(file.empty() ? "" : read_config_file(file), show(file),
+  const Config config = parse_config(file.empty() ? "" : read_config_file(file, note), show(file),
                                      call.assignments(settings), FileChecks::kAll);
   if (call.json) {
     print_json(settings_json(list_settings(config)));

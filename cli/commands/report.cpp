@@ -23,24 +23,15 @@ int run_report(Invocation& call) {
 
   const bool is_named = !out.empty();
   if (!is_named) out = (Path(folders.size() == 1 ? folders[0] : "") / kReportFileName).string();
-  const std::string format = Path(out).has_extension()
-                                 ? output_format(out, {".html", ".htm", ".csv", ".md", ".tex"})
-                                 : ".html";
+  const std::string format = report_format(out);
   const Comparison comparison =
       read_comparison({folders.begin(), folders.end()}, call.pool(), warn);
   throw_if_stopped();
-  const auto write = [&] {
-    std::error_code ignored;
-    const bool replaces_report =
-        std::filesystem::is_regular_file(out, ignored) && is_report(read_file(out, UINT32_MAX));
-    check_output_path(out, force || replaces_report);
-    write_atomically(out, {render_as(format, comparison)});
-  };
   // Results that are printed need no file, as in a folder that can only be read.
   const bool is_printed = call.json || comparison.runs.size() > 1 || comparison.is_sweep;
   bool is_written = true;
   try {
-    write();
+    write_report(out, format, comparison, force);
   } catch (const std::runtime_error& error) {
     if (is_named || !is_printed) throw;
     warn(fmt::format("the charts are not written: {}; --out names another place for them",

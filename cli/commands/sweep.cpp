@@ -10,6 +10,7 @@
 #include "support/mapped.h"
 #include "support/system/machine.h"
 #include "support/text/numbers.h"
+#include "training/config_file.h"
 #include "training/storage/run_folder.h"
 
 namespace kalaha {
@@ -21,7 +22,7 @@ class ConfigTexts {
   const std::string& of(const std::string& name) {
     const bool is_beside = !path_exists(name) && path_exists(beside / name);
     if (!texts_.contains(name))
-      texts_[name] = read_config_file(is_beside ? (beside / name).string() : name);
+      texts_[name] = read_config_file(is_beside ? (beside / name).string() : name, note);
     return texts_[name];
   }
 
@@ -46,10 +47,13 @@ SweepRequest request_from(const std::vector<std::string>& names, ConfigTexts& te
   return request;
 }
 
-CommandLine resume_line(const Path& run, int threads) {
-  static const std::string program =
-      executable_path();  // Now, in case it is built again meanwhile.
-  return {program, "train", "--resume=" + run.string(), fmt::format("--threads={}", threads)};
+ResumeCommand resume_command_of(const CommandLine& program) {
+  return [program](const Path& run, int threads) {
+    CommandLine line = program;
+    line.insert(line.end(),
+                {"train", "--resume=" + run.string(), fmt::format("--threads={}", threads)});
+    return line;
+  };
 }
 
 void announce(const SweepFolder& folder, const std::vector<Stage>& stages) {
@@ -116,8 +120,8 @@ int run_sweep(Invocation& call) {
                    parse_threads);
   arguments.parse();
   // Only LibTorch knows of a GPU, and can judge every type of network.
-  const MakeLearner make_learner = call.backends.make_learner;
-  if (make_learner == nullptr && trainer_is_installed()) throw HandOver();
+  const MakeLearner& make_learner = call.backends.make_learner;
+  if (make_learner == nullptr && can_hand_over(call.backends)) throw HandOver();
 
   ConfigTexts texts;
   SweepRequest request = request_from(names, texts);
@@ -140,12 +144,19 @@ int run_sweep(Invocation& call) {
   check_keys_have_effect(plan);
   if (make_learner == nullptr) throw HandOver();  // It says why there is no trainer.
   settle_on_this_machine(plan, make_learner);
+  // Now, in case the program is built again meanwhile.
+  const CommandLine program =
+      call.backends.host ? call.backends.host->command : CommandLine{executable_path()};
   const std::optional<JobArray> array = job_array();
   SweepFolder folder(request.out, std::move(plan), note);
   const Capacity capacity = {std::min(call.pool().size(), available_threads()), available_memory(),
                              jobs.value_or(request.jobs), array ? array->tasks : 1};
-  const SweepWorker worker = {
-      schedule(folder.plan(), capacity), resume_line, call.resources(), array, note, show_progress};
+  const SweepWorker worker = {schedule(folder.plan(), capacity),
+                              resume_command_of(program),
+                              call.resources(),
+                              array,
+                              note,
+                              show_progress};
 
   // A sweep outlives whoever reads its progress.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));

@@ -1,7 +1,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <ctime>
 
 #include "cli/commands/commands.h"
 #include "cli/dispatch.h"
@@ -13,22 +12,10 @@
 #include "support/text/text.h"
 #include "training/cluster/launcher.h"
 #include "training/cluster/sharing.h"
+#include "training/config_file.h"
 
 namespace kalaha {
 namespace {
-
-Path new_run_folder(const Path& config_file) {
-  const std::time_t now = std::time(nullptr);
-  std::array<char, 32> stamp{};
-  const size_t length =
-      std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", std::localtime(&now));
-  std::string stem = config_file.stem().string();
-  std::replace(stem.begin(), stem.end(), ':', '-');
-  const std::string base = fmt::format("runs/{}-{}", stem, std::string_view(stamp.data(), length));
-  Path folder = base;
-  for (int copy = 2; path_exists(folder); ++copy) folder = fmt::format("{}-{}", base, copy);
-  return folder;
-}
 
 int train_and_report(Invocation& call, Trainer& trainer) {
   const RunState& state = trainer.state();
@@ -96,10 +83,10 @@ std::string shared_settings(const Request& request, const std::optional<Config>&
 }
 
 int lead(Invocation& call, const Request& request, Cluster& cluster) {
-  const MakeLearner make_learner = call.backends.make_learner;
+  const MakeLearner& make_learner = call.backends.make_learner;
   std::optional<Config> config;
   if (request.resume.empty()) {
-    config = parse_config(read_config_file(request.config_file), show(request.config_file),
+    config = parse_config(read_config_file(request.config_file, note), show(request.config_file),
                           request.assignments, FileChecks::kAll);
   }
   cluster.all_gather("");  // The others wait until here, so that a bad config is reported once.
@@ -116,7 +103,7 @@ int follow(const Invocation& call, const Request& request, Cluster& cluster) {
   return in_context(fmt::format("rank {}", cluster.rank()), [&] {
     std::optional<Config> config;
     if (path_exists(request.config_file) && !is_folder(request.config_file)) {
-      config = parse_config(read_config_file(request.config_file), show(request.config_file),
+      config = parse_config(read_config_file(request.config_file, note), show(request.config_file),
                             request.assignments);
     }
     check_ranks_agree(shared_settings(request, config), cluster);

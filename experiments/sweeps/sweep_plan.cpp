@@ -178,7 +178,7 @@ uint64_t memory_needed(const SweepRow& row) {
   return memory_needed(config, row.footprint);
 }
 
-void settle_on_this_machine(SweepPlan& plan, MakeLearner make_learner) {
+void settle_on_this_machine(SweepPlan& plan, const MakeLearner& make_learner) {
   Mistakes mistakes;
   const uint64_t memory = available_memory();
   // Loading is slow, and most rows name the same files.

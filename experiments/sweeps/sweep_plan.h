@@ -40,7 +40,7 @@ void check_keys_have_effect(const SweepPlan& plan);
 /// Gives each row its `contents` and `footprint`. Throws InputError, naming the rows, if any would
 /// be refused as it starts on this machine: for a file that it names, a baseline, its memory or its
 /// device.
-void settle_on_this_machine(SweepPlan& plan, MakeLearner make_learner);
+void settle_on_this_machine(SweepPlan& plan, const MakeLearner& make_learner);
 
 /// Bytes for one of the row's runs, with the fewest threads that it may get.
 uint64_t memory_needed(const SweepRow& row);

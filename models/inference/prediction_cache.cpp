@@ -4,6 +4,7 @@ namespace kalaha {
 
 void PredictionCache::evaluate(std::span<const Position> positions,
                                std::span<Prediction> predictions) {
+  if (network_->is_callback()) return network_->evaluate(positions, predictions);
   if (missed_.size() < positions.size()) {
     missed_.resize(positions.size());
     places_.resize(positions.size());

@@ -14,6 +14,7 @@ constexpr uint64_t quick_hash(Position key) {
 }
 
 /// A prediction depends on the position alone, so the cache changes nothing but the time.
+/// Those of a callback are not kept.
 class PredictionCache {
  public:
   explicit PredictionCache(std::shared_ptr<const Network> network) : network_(std::move(network)) {}

@@ -195,6 +195,13 @@ void remove_partial_files(const Path& folder) {
   }
 }
 
+std::string output_format(const Path& path, const std::vector<std::string>& extensions) {
+  std::string extension = lower(path.extension().string());
+  if (std::ranges::count(extensions, extension) > 0) return extension;
+  throw InputError("cannot write {}: the extension must be {}", quote(path.string()),
+                   one_of(extensions));
+}
+
 void check_output_path(const Path& path, bool may_replace) {
   std::error_code ignored;
   if (path.filename().empty() || (path_exists(path) && !is_regular_file(path, ignored))) {

@@ -117,6 +117,8 @@ class FileExists : public InputError {
 
 /// Throws InputError unless a new file can be written at `path`; FileExists if that would lose one.
 void check_output_path(const Path& path, bool may_replace);
+/// The extension of a file to write, in lower case. Throws InputError if it is not one of these.
+std::string output_format(const Path& path, const std::vector<std::string>& extensions);
 
 /// NFS remembers for up to a minute that a file was missing, unless its folder is opened. So this
 /// comes before a look for what another machine may have written.

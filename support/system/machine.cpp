@@ -19,6 +19,10 @@
 #include <sched.h>
 #endif
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace kalaha {
 namespace {
 
@@ -154,6 +158,13 @@ Path executable_path() {
   return std::filesystem::canonical(path.data());
 #else
   return std::filesystem::read_symlink("/proc/self/exe");
+#endif
+}
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 8 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif
 }
 

@@ -35,4 +35,8 @@ std::string processor_name();
 /// The numbers of the cores in the affinity mask. Just 0 where there is no such mask.
 std::vector<int> allowed_cores();
 
+/// Each learning step frees and takes the same tensors. Left to itself, the allocator would hand
+/// that memory back to the system and fault it in again every time.
+void keep_freed_memory();
+
 }  // namespace kalaha

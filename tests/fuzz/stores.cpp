@@ -40,7 +40,8 @@ void play_a_move(RunState& state) {
   state.config.selfplay.moves_per_round = 1;
   Shard shard = {state.games};
   const SearchParts parts = {float_network(state.learner.model), state.config.selfplay.search};
-  play_shard(state.config, state.starts, *make_search(parts), shard);
+  play_shard(state.config, state.starts, *make_search(parts), state.config.selfplay.moves_per_round,
+             shard);
   state.games = shard.games;
 }
 

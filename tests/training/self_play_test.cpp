@@ -41,7 +41,8 @@ TEST(SelfPlay, AlphaZeroLearnsSharesOfVisitsAndWinsDrawsAndLosses) {
   const RunState state = untrained_state(config);
   Shard shard = {state.games};
   play_shard(config, {},
-             *make_search({integer_network(state.learner.model), config.selfplay.search}), shard);
+             *make_search({integer_network(state.learner.model), config.selfplay.search}),
+             config.selfplay.moves_per_round, shard);
   std::set<float> values;
   for (const FinishedGame& game : shard.finished) {
     for (const float value : values_of(game.samples)) values.insert(value);

@@ -12,7 +12,8 @@ using Assignments = std::vector<std::string>;
 std::string samples_with(const Config& config) {
   static const auto network = integer_network(noisy_model({}, {16, 1}));
   Shard shard = {untrained_state(config).games};
-  play_shard(config, {}, *make_search({network, config.selfplay.search}), shard);
+  play_shard(config, {}, *make_search({network, config.selfplay.search}),
+             config.selfplay.moves_per_round, shard);
   std::string bytes;
   for (const FinishedGame& game : shard.finished) {
     for (const auto& [position, policy, value] : game.samples)

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "agents/search/searches.h"
-#include "models/libtorch.h"
 #include "support/error.h"
 #include "support/text/text.h"
 
@@ -26,10 +25,11 @@ Metrics::Kind kind_of(const nlohmann::ordered_json& line) {
   return Metrics::kTraining;
 }
 
-void add_opening_view(const Model& model, Metrics& metrics) {
+void add_opening_view(const Model& model, std::shared_ptr<const Network> network,
+                      Metrics& metrics) {
   const Root start = {start_position(model.game)};
   SearchResult view;
-  make_search({network_of(model), {.simulations = 0}})->search({&start, 1}, {&view, 1});
+  make_search({std::move(network), {.simulations = 0}})->search({&start, 1}, {&view, 1});
   for (int pit = 0; pit < model.game.rules.pits(); ++pit) {
     metrics.add(fmt::format("opening/pit_{}", pit + 1), view.policy[pit]);
   }
@@ -51,7 +51,7 @@ std::optional<double> Metrics::find(std::string_view name) const {
   return std::nullopt;
 }
 
-Metrics training_metrics(const RunState& state) {
+Metrics training_metrics(const RunState& state, const Learner& learner) {
   const Progress& progress = state.progress;
   const Interim& interim = progress.interim;
   Metrics metrics;
@@ -74,10 +74,12 @@ Metrics training_metrics(const RunState& state) {
   metrics.add("learning_rate", learning_rate(state, state.learner.steps));
   add_mean("policy_loss", interim.losses.policy, double(interim.steps));
   add_mean("value_loss", interim.losses.value, double(interim.steps));
+  if (!state.config.learner.loss.empty())
+    add_mean("own_loss", interim.losses.own, double(interim.steps));
   add_mean("policy_entropy", interim.losses.entropy, double(interim.steps));
   add_mean("game_length", double(interim.plies), double(interim.games));
   add_mean("first_player_score", interim.first_player_points, double(interim.games));
-  add_opening_view(state.learner.model, metrics);
+  add_opening_view(state.learner.model, learner.player(state.learner.model), metrics);
   return metrics;
 }
 

@@ -23,7 +23,7 @@ struct Metrics {
 };
 
 /// How self-play and learning went since the last line.
-Metrics training_metrics(const RunState& state);
+Metrics training_metrics(const RunState& state, const Learner& learner);
 
 nlohmann::ordered_json to_json(const Metrics& metrics);
 /// That object and a line end.

@@ -4,7 +4,6 @@
 #include "agents/network_agent.h"
 #include "evaluation/truth/reference_suite.h"
 #include "evaluation/truth/suite_generator.h"
-#include "models/libtorch.h"
 #include "support/system/machine.h"
 #include "support/text/numbers.h"
 #include "support/text/text.h"
@@ -133,8 +132,8 @@ void Monitor::load_suite(const Path& kept, const Notify& progress) {
   if (!suite_.empty()) write_atomically(kept, {format_suite(game, suite_, "For evaluation only.")});
 }
 
-Strength Monitor::measure(const Model& model, int games, const Notify& progress) {
-  const auto network = network_of(model);
+Strength Monitor::measure(const std::shared_ptr<const Network>& network, int games,
+                          const Notify& progress) {
   const SearchSettings& search = config_.evaluation.search;
   const Notify evaluating = [&](const std::string& line) { progress("evaluating: " + line); };
   Strength strength;

@@ -43,7 +43,8 @@ class Monitor {
 
   /// Warns once of each baseline that forfeits. After a stop it keeps the finished pairs of games,
   /// and each score on the suite that is whole.
-  Strength measure(const Model& model, int games, const Notify& progress);
+  Strength measure(const std::shared_ptr<const Network>& network, int games,
+                   const Notify& progress);
 
  private:
   SolverResources resources(const Notify& progress);

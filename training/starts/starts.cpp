@@ -1,5 +1,7 @@
 #include "training/starts/starts.h"
 
+#include "training/streams.h"
+
 namespace kalaha {
 
 GameInFlight::Head Starts::next(const Config& config, Random random) const {
@@ -21,6 +23,13 @@ GameInFlight::Head Starts::next(const Config& config, Random random) const {
     head.advance(outcome.after, outcome.next);
   }
   return head;
+}
+
+std::vector<GameInFlight> first_games(const Config& config) {
+  std::vector<GameInFlight> games(config.selfplay.parallel_games);
+  for (uint64_t slot = 0; GameInFlight& game : games)
+    game.head = Starts().next(config, Random(uint64_t(config.seed), {kSelfPlayStream, slot++}));
+  return games;
 }
 
 }  // namespace kalaha

@@ -17,8 +17,12 @@ struct Starts {
   GameInFlight::Head next(const Config& config, Random random) const;
 };
 
+/// The games in flight as a run begins.
+std::vector<GameInFlight> first_games(const Config& config);
+
 /// Between rounds. When `selfplay.certify_every` says so, it follows the network as first player
 /// against every reply, for new weak spots. If it throws, `state` is as it was.
-void refresh_starts(struct RunState& state, Cluster& cluster, ThreadPool& pool);
+void refresh_starts(struct RunState& state, const class Learner& learner, Cluster& cluster,
+                    ThreadPool& pool);
 
 }  // namespace kalaha

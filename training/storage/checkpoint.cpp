@@ -11,7 +11,7 @@
 
 namespace kalaha {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Losses, policy, value, entropy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Losses, policy, value, entropy, own)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interim, games, plies, simulations, steps, first_player_points,
                                    losses, started_at)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScheduleOrigin, games, steps, seconds)

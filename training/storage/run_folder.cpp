@@ -1,6 +1,7 @@
 #include "training/storage/run_folder.h"
 
 #include <algorithm>
+#include <ctime>
 
 #include "support/config/yaml_tree.h"
 #include "support/formats/tensor_file.h"
@@ -34,6 +35,19 @@ void set_aside(const Path& checkpoint) {
 }
 
 }  // namespace
+
+Path new_run_folder(const Path& config_file) {
+  const std::time_t now = std::time(nullptr);
+  std::array<char, 32> stamp{};
+  const size_t length =
+      std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", std::localtime(&now));
+  std::string stem = config_file.stem().string();
+  std::replace(stem.begin(), stem.end(), ':', '-');
+  const std::string base = fmt::format("runs/{}-{}", stem, std::string_view(stamp.data(), length));
+  Path folder = base;
+  for (int copy = 2; path_exists(folder); ++copy) folder = fmt::format("{}-{}", base, copy);
+  return folder;
+}
 
 void check_no_run_in(const Path& path) {
   if (path_exists(path) && !is_folder(path))

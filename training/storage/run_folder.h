@@ -58,6 +58,8 @@ class RunExists : public InputError {
   using InputError::InputError;
 };
 
+/// A free name under runs/, from the config's name and the time.
+Path new_run_folder(const Path& config_file);
 /// Throws InputError if a new run may not start in `path`; RunExists if one is there.
 void check_no_run_in(const Path& path);
 /// The text of a run's config; empty if it has no keys, or is gone. Throws InputError if `path`

@@ -74,6 +74,8 @@ bool twins_match_the_module() {
 }  // namespace
 
 std::unique_ptr<Learner> make_torch_learner(const Config& config, Cluster& cluster) {
+  refuse_module(config.network);
+  refuse_own_loss(config);
   at::set_num_threads(1);  // The threads are ours to share out.
   if (!config.network.is_gated()) {
     check_module(config.game, config.network);

@@ -2,21 +2,35 @@
 
 import os
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._game import Game, game_of, native_or_none, numbers_of, rows_of
-from ._identity import check_not_misjudged
+from ._game import Game, game_of, given_game, native, native_or_none, numbers_of, rows_of
+from ._identity import check_not_misjudged, owner_of
 from ._lock import ProcessLock
+from ._network import AnyNetwork, Callback, own_settings
 from ._results import Analysis, from_json
 
 Policy: TypeAlias = Callable[[NDArray[np.uint8]], ArrayLike]
 """From positions of shape [n, 2 * pits + 2], none of them over, to n actions. n varies from call to call."""
 Player: TypeAlias = Policy | str | os.PathLike[str]
 """A policy, or an agent's name as the command line has it."""
+
+
+class Found(NamedTuple):
+    """What a search has found, with a row for each position."""
+
+    actions: NDArray[np.int64]
+    """[n]: those that the agent plays."""
+    policy: NDArray[np.float32]
+    """[n, pits]: what self-play would have the network learn."""
+    values: NDArray[np.float32]
+    """[n], of the network's kind: the mover's lead in the stones still to be won, or an outcome from -1 to 1."""
+    visits: NDArray[np.int64]
+    """[n, pits]: the simulations that began with each move."""
 
 
 class Agent:
@@ -27,6 +41,9 @@ class Agent:
 
     It reads its model once. A copy or a pickle has those weights, and goes on from the same random state.
     """
+
+    _callback: tuple[Callback, str] | None = None
+    """A user's network, and the kind of its values."""
 
     def __init__(
         self,
@@ -55,6 +72,40 @@ class Agent:
         agent._make_ready(str(keys), bytes(model), game, seed, threads, memory)
         return agent
 
+    @classmethod
+    def from_network(
+        cls,
+        network: AnyNetwork,
+        keys: str = "",
+        game: Game | None = None,
+        *,
+        value: str | None = None,
+        seed: int = 1,
+        threads: int | None = None,
+        memory: str | None = None,
+    ) -> "Agent":
+        """Gives your network a search. It always plays with the network's present weights.
+
+        Args:
+            network: From uint8 positions [n, 2 * pits + 2] to logits [n, pits] and values [n]. A PyTorch module gets a tensor
+                on its device, in eval mode, and any other function a NumPy array. The logits of illegal moves are ignored.
+            keys: An agent's, such as "sims=64,search=puct".
+            game: Left out, the network's own, or else the default one.
+            value: "margin" if a value is the mover's lead in the stones still to be won, or "outcome" if it runs from -1 for
+                a loss to 1 for a win. Left out, the network's own kind, or else "margin".
+        """
+        own, owner = own_settings(network), owner_of(network)
+        played = given_game(game) or (owner.game if owner is not None else Game())
+        if owner is not None and (owner.game.rules, owner.game.pits) != (played.rules, played.pits):
+            raise ValueError(f"the network is for another game: it has {owner.game}, and here the game is {played}")
+        kind = value or own.get("network.value", "margin")
+        if kind != own.get("network.value", kind):
+            raise ValueError(f"value: {kind} was asked for, but the network has {own['network.value']}")
+        agent = cls.__new__(cls)
+        agent._callback = (Callback(network, played), str(kind))
+        agent._make_ready(str(keys), None, played, seed, threads, memory)
+        return agent
+
     def _make_ready(
         self,
         text: str | bytes,
@@ -67,7 +118,11 @@ class Agent:
         folder: os.PathLike[str] | None = None,
         random: int | None = None,
     ) -> None:
-        entrant = _core.Entrant.unpack(os.fsencode(text), model, label, folder)
+        if self._callback is None:
+            entrant = _core.Entrant.unpack(os.fsencode(text), model, label, folder)
+        else:
+            network, kind = self._callback
+            entrant = _core.Entrant.network(network.name, network, os.fsdecode(text), native(game or Game()), kind, network.has_doubt)
         self._native = _core.Agent(entrant, native_or_none(game), str(seed), limits(threads, memory))
         if random is not None:
             self._native.random = random
@@ -82,6 +137,7 @@ class Agent:
         return text, model, *self._options, label, folder, self._native.random, others
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._callback = dict(*state[9:]).get("_callback")
         self._make_ready(*state[:9])
         vars(self).update(*state[9:])  # Those of a subclass.
 
@@ -94,6 +150,13 @@ class Agent:
         rows, shape = rows_of(self.game, positions)
         with self._lock:
             return self._native.choose(rows).reshape(shape)[()]
+
+    def search(self, positions: ArrayLike) -> Found:
+        """What its search finds in each position. Only a network has one."""
+        check_not_misjudged(self.game)
+        rows, shape = rows_of(self.game, positions)
+        with self._lock:
+            return Found(*(part.reshape((*shape, *part.shape[1:]))[()] for part in self._native.search(rows)))
 
     def analyze(self, position: ArrayLike) -> Analysis:
         """Its view of a position and of each move, as `kalaha analyze` gives it."""

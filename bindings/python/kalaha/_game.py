@@ -20,13 +20,13 @@ OVER: Final[int] = _core.OVER
 
 
 class Outcome(NamedTuple):
-    """What a move leads to."""
+    """What a move leads to. For many moves, each field has a row for each."""
 
     position: NDArray[np.uint8]
     """Seen by the player who moves next; if the game is over, by the mover."""
-    gain: int
+    gain: Any
     """The change in the mover's lead in the stores, leftovers included."""
-    following: int
+    following: Any
     """TURN, AGAIN or OVER."""
 
 
@@ -64,9 +64,17 @@ class Game:
         """Whether a side has no stones left."""
         return not self.legal(numbers_of(self, position)).any()
 
-    def play(self, position: ArrayLike, action: int) -> Outcome:
-        """Plays one sowing. An illegal action raises ValueError."""
-        return Outcome(*native(self).play(numbers_of(self, position), one_action(action)))
+    def play(self, position: ArrayLike, action: ArrayLike) -> Outcome:
+        """Plays one sowing in a position, or one in each of many. An illegal action raises ValueError."""
+        rows, shape = rows_of(self, position)
+        if not shape:
+            after, gain, following = native(self).play(rows, np.array([one_action(action)], np.int64))
+            return Outcome(after[0], int(gain[0]), int(following[0]))
+        actions = whole_numbers(action, "actions")
+        if actions.shape != shape:
+            raise ValueError(f"actions: expected one action for each position, of shape {shape}, got {actions.shape}")
+        after, gain, following = native(self).play(rows, actions.reshape(-1))
+        return Outcome(after.reshape(*shape, rows.shape[1]), gain.reshape(shape), following.reshape(shape))
 
     def draw(self, position: ArrayLike, near: str = "to move", far: str = "opponent") -> str:
         """The board as text, with the mover at the bottom. It numbers the pits from 1, as the command line does."""

@@ -3,6 +3,7 @@
 import math
 import os
 import zlib
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -92,8 +93,11 @@ class Network(nn.Module):
         if not self.shape.doubt:
             raise ValueError("this network has no doubt; make one with Network(doubt=True)")
         logits, values, hidden = self._run(positions)
-        doubts = (hidden @ self.doubt["weight"] + self.doubt["bias"]).exp() / self._stones_per_unit
-        return logits, values, doubts.reshape(values.shape)
+        return logits, values, self._doubts(hidden).reshape(values.shape)
+
+    def _doubts(self, hidden: Tensor) -> Tensor:
+        doubts: Tensor = (hidden @ self.doubt["weight"] + self.doubt["bias"]).exp() / self._stones_per_unit
+        return doubts.squeeze(1)
 
     def _run(self, positions: ArrayLike | Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The logits, the values, and what the last block hands to the head."""
@@ -177,7 +181,7 @@ def _checksums(network: Network) -> tuple[int, int]:
 def _has_stale_doubt(network: Network) -> bool:
     """Training that left the doubt out has changed what it reads, so that it would mislead the search."""
     (doubt, others), (first_doubt, first_others) = _checksums(network), network._first_checksums
-    return network.shape.doubt and doubt == first_doubt and others != first_others
+    return doubt == first_doubt and others != first_others
 
 
 def _by_name(layout: _core.Layout, weights: NDArray[np.float32]) -> dict[str, nn.Parameter]:
@@ -193,24 +197,36 @@ def _file_of(network: Network) -> bytes:
     for name, shape in layout.tensors():
         if name not in state or list(state[name].shape) != shape:
             raise ValueError(f"a model file needs the tensor {name!r} with the shape {shape}")
-    _check_is_plain(network, set(state) - {name for name, _ in layout.tensors()})
+    # A model file would play as the plain Network does, and so be taken for a network that it is not.
+    if own := _departures(network):
+        raise ValueError(
+            f"a model file holds only the plain kalaha.torch.Network, and this {type(network).__name__} has {', '.join(own[:3])}. "
+            "Play it with kalaha.Agent.from_network, and keep it with torch.save"
+        )
     if _has_stale_doubt(network):
         layout = _layout(network.game, network.shape._replace(doubt=False))
     weights = torch.cat([state[name].flatten() for name, _ in layout.tensors()])
     return layout.file_of(weights.float().cpu().numpy(), int(network.games), network._read_from_halves)
 
 
-def _check_is_plain(network: Network, other_tensors: set[str]) -> None:
-    """A model file would play as the plain Network does, and so be taken for a network that it is not."""
+def _departures(network: Network) -> list[str]:
+    """What it has that the plain Network has not."""
+    others = set(network.state_dict()) - {name for name, _ in _layout(network.game, network.shape).tensors()}
     own = [f"its own {name}" for name in ("forward", "with_doubt", "policy") if _is_replaced(network, name)]
-    own += [f"the tensor {name!r}" for name in sorted(other_tensors)]
-    if not own and not _computes_as_plain(network):
-        own = ["a hook that changes its outputs"]
-    if own:
-        raise ValueError(
-            f"a model file holds only the plain kalaha.torch.Network, and this {type(network).__name__} has {', '.join(own[:3])}. "
-            "Measure it through its policy, and keep it with torch.save"
-        )
+    own += [f"the tensor {name!r}" for name in sorted(others)]
+    return own or ([] if _computes_as_plain(network) else ["a hook that changes its outputs"])
+
+
+def _is_plain(module: nn.Module) -> bool:
+    return isinstance(module, Network) and not _departures(module)
+
+
+def _forward_of(module: nn.Module) -> Callable[..., Any]:
+    """What a search is to call: our network's `with_doubt`, unless that would pass by what the user has changed."""
+    if not isinstance(module, Network) or not module.shape.doubt:
+        return module
+    is_changed = _is_replaced(module, "forward") or not _computes_as_plain(module)
+    return module if is_changed or _has_stale_doubt(module) else module.with_doubt
 
 
 def _is_replaced(network: Network, method: str) -> bool:

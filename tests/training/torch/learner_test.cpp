@@ -138,7 +138,7 @@ TEST(Module, RefusesWeightsThatAreNotItsOwn) {
 }
 
 /// After two steps at a rate of 0, this is a blend of their gradients.
-std::vector<float> first_moment(MakeLearner make, const std::string& yaml, int threads,
+std::vector<float> first_moment(const MakeLearner& make, const std::string& yaml, int threads,
                                 const Replay& replay) {
   const Config config = parse_config(yaml, "");
   LearnerState state = start_learning(noisy_model(config.game, config.network));
@@ -176,7 +176,7 @@ TEST(Learner, TheFusedOptimizerTakesTheStepsOfThePlainOne) {
         "learner: {batch_size: 300}\nnetwork: {width: 16, blocks: 0}"}) {
     const Config config = parse_config(yaml, "");
     const LearnerState start = start_learning(noisy_model(config.game, config.network));
-    const auto trained = [&](MakeLearner make, int threads) {
+    const auto trained = [&](const MakeLearner& make, int threads) {
       LearnerState state = start;
       ThreadPool pool(threads);
       make(config, alone())->train(state, simple_lessons({}), std::vector(3, 0.002), pool);

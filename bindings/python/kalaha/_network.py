@@ -1,0 +1,131 @@
+"""A user's network as the library's searches call it."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._game import Game, given_game
+from ._identity import owner_of
+
+AnyNetwork: TypeAlias = Callable[..., Any]
+"""From uint8 positions [n, 2 * pits + 2] to logits [n, pits] and values [n], and perhaps doubts [n]."""
+Floats: TypeAlias = NDArray[np.float32]
+
+_TRIAL_BATCH = 11  # No other size is the same by chance.
+
+
+def is_module(network: object) -> bool:
+    return "torch" in sys.modules and isinstance(network, sys.modules["torch"].nn.Module)
+
+
+def own_settings(network: AnyNetwork) -> dict[str, Any]:
+    """What a network knows of its game and its values, as a config's keys."""
+    if not callable(network):
+        raise ValueError(f"network: expected a module or a function, got {network!r}")  # noqa: TRY004
+    if (owner := owner_of(network)) is None:
+        return {}
+    settings: dict[str, Any] = game_settings(owner.game)
+    if isinstance(value := getattr(getattr(owner, "shape", None), "value", None), str):
+        settings["network.value"] = value
+    return settings
+
+
+def game_settings(game: Game | None) -> dict[str, Any]:
+    return {f"game.{name}": value for name, value in vars(known).items()} if (known := given_game(game)) else {}
+
+
+class Callback:
+    """Calls a network and checks the shapes of its outputs. It tries that once, so a slip is told at once.
+
+    A module gets a tensor on its device, and runs in eval mode without gradients. Any other network gets an array.
+    """
+
+    def __init__(self, network: AnyNetwork, game: Game, forward: AnyNetwork | None = None) -> None:
+        self.network: Any = network
+        self.name = str(getattr(network, "__name__", type(network).__name__))
+        self._pits = game.pits
+        self._is_module = is_module(network)
+        self._is_evaluating = False
+        self._pads = False
+        self.forward = forward or network
+        """The network, or its method that gives the doubt too."""
+        if self._is_module and forward is None:
+            from .torch import _forward_of
+
+            self.forward = _forward_of(self.network)
+        self.has_doubt = len(self._outputs(np.tile(game.start, (_TRIAL_BATCH, 1)))) == 3
+
+    def __call__(self, positions: NDArray[np.uint8]) -> tuple[Floats, Floats, Floats | None]:
+        outputs = self._outputs(positions)
+        if len(outputs) != 2 + self.has_doubt:
+            raise ValueError(f"the network gave {len(outputs)} outputs, and at first it gave {2 + self.has_doubt}")
+        return outputs[0], outputs[1], outputs[2] if self.has_doubt else None
+
+    @property
+    def device(self) -> Any:
+        """That of the module's first tensor."""
+        tensors = (tensor for kind in (self.network.parameters, self.network.buffers) for tensor in kind())
+        return next((tensor.device for tensor in tensors), sys.modules["torch"].device("cpu"))
+
+    @contextmanager
+    def evaluating(self) -> Iterator[None]:
+        """Each call does this for itself. Around many calls, it saves them the time."""
+        if not self._is_module or self._is_evaluating:
+            yield
+            return
+        with in_mode(self.network, training=False), sys.modules["torch"].no_grad():
+            self._device, self._is_evaluating = self.device, True
+            try:
+                yield
+            finally:
+                self._is_evaluating = False
+
+    def _outputs(self, positions: NDArray[np.uint8]) -> list[Floats]:
+        count = len(positions)
+        if self._is_module and not self._is_evaluating:
+            with self.evaluating():
+                return self._outputs(positions)
+        if self._pads:
+            positions = np.resize(positions, (1 << (count - 1).bit_length(), positions.shape[1]))
+        outputs = self.forward(sys.modules["torch"].from_numpy(positions).to(self._device) if self._is_module else positions)
+        checked = checked_shapes(outputs, len(positions), self._pits, _floats)
+        # JAX compiles a function anew for each size of batch, so it gets only powers of two.
+        self._pads = type(outputs[0]).__module__.startswith("jax")
+        return [output[:count] for output in checked] if len(positions) > count else checked
+
+
+def checked_shapes(outputs: Any, count: int, pits: int, convert: Callable[[Any], Any] = lambda output: output) -> list[Any]:
+    """The logits, the values and any doubts. A column will do for the last two."""
+    if not isinstance(outputs, tuple | list) or len(outputs) not in (2, 3):
+        size = f" of {len(outputs)}" if isinstance(outputs, tuple | list) else ""
+        raise ValueError(f"the network must return (logits, values), and it returned a {type(outputs).__name__}{size}")
+    logits, *rest = map(convert, outputs)
+    if logits.shape != (count, pits):
+        raise ValueError(f"for {count} positions the network's logits must have the shape {(count, pits)}, not {tuple(logits.shape)}")
+    for name, output in zip(("values", "doubts"), rest, strict=False):
+        if output.shape not in ((count,), (count, 1)) and (output.shape, count) != ((), 1):
+            raise ValueError(f"for {count} positions the network's {name} must have the shape {(count,)}, not {tuple(output.shape)}")
+    return [logits, *(output.reshape(count) for output in rest)]
+
+
+@contextmanager
+def in_mode(module: Any, training: bool) -> Iterator[None]:
+    """Afterwards each layer is in the mode that it had."""
+    modes = [(layer, layer.training) for layer in module.modules()]
+    module.train(training)
+    try:
+        yield
+    finally:
+        module.train(modes[0][1])
+        for layer, mode in modes:
+            layer.training = mode
+
+
+def _floats(output: Any) -> Floats:
+    if hasattr(output, "detach"):  # A tensor may be on a GPU, and in a type that NumPy lacks.
+        output = output.float().numpy(force=True)
+    return np.asarray(output, np.float32, order="C")
