@@ -70,7 +70,7 @@ class NetworkAgent : public Agent {
   }
 
   Analysis analyze(Position position, Random& /*random*/) override {
-    Node node = {position};
+    Node node(position);
     const Prediction prediction = predict(position);
     node.receive(prediction);
     const float limit = value_limit(network_->value_kind(), position);

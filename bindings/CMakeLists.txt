@@ -1,4 +1,4 @@
-# kalaha_carry_libraries(TARGET FOLDER COMPONENT): installs a standalone TARGET in FOLDER, with the
+# kalaha_carry_libraries(TARGET FOLDER COMPONENT [LIBRARIES...]): installs a standalone TARGET in FOLDER, with the
 # C++ library inside it, and beside it those libraries that were found as shared ones.
 function(kalaha_carry_libraries target folder component)
   include(CheckLinkerFlag)
@@ -12,7 +12,7 @@ function(kalaha_carry_libraries target folder component)
   install(TARGETS ${target} LIBRARY ${place})
 
   # Each under the name that the loader asks for, since a wheel can hold no links.
-  foreach(library fmt::fmt hwy::hwy)
+  foreach(library fmt::fmt hwy::hwy ${ARGN})
     get_target_property(type ${library} TYPE)
     if(type STREQUAL SHARED_LIBRARY)
       install(FILES $<TARGET_FILE:${library}> RENAME $<TARGET_SONAME_FILE_NAME:${library}> ${place})

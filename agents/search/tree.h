@@ -19,12 +19,16 @@ inline Scores softmax(const Scores& logits) {
 }
 
 /// Values are for the player to move here.
-struct Node {
+struct alignas(64) Node {
+  explicit Node(Position at, Node* from = nullptr, int by = kNoMove, Next then = Next::kAgain,
+                float worth = 0)
+      : position(at), parent(from), pit(by), next(then), reward(worth) {}
+
   Position position;
-  Node* parent = nullptr;  ///< With the next three: the move that leads here.
-  int pit = kNoMove;
-  Next next = Next::kAgain;
-  float reward = 0;
+  Node* parent;  ///< With the next three: the move that leads here.
+  int pit;
+  Next next;
+  float reward;
   double value = 0;  ///< v, from the network. It stays 0 where the game is over.
   PerPit<Node*> children = {};
   Scores logits = Scores::Constant(-HUGE_VAL);  ///< Which an empty pit keeps.
@@ -37,9 +41,14 @@ struct Node {
   double mean_value() const { return (value + total.sum()) / (1 + visits.sum()); }
 
   void receive(const Prediction& prediction) {
-    for (int move = 0; move < kMaxPits; ++move)
-      logits[move] = stones_in(position.own, move) > 0 ? prediction.logits[move] : -HUGE_VAL;
-    prior = softmax(logits);
+    double greatest = -HUGE_VAL;
+    double sum = 0;
+    const Moves moves = legal_moves(position);
+    for (const int move : moves)
+      greatest = std::max(greatest, logits[move] = prediction.logits[move]);
+    for (const int move : moves)
+      sum += prior[move] = std::exp(std::max(logits[move] - greatest, -200.0));
+    prior /= sum;
     value = prediction.value;
   }
 
@@ -64,7 +73,7 @@ class TreeSearch final : public Search {
     walks_.clear();
     nodes_.clear();
     nodes_.reserve(roots.size() * size_t(parts_.settings.simulations + 1));  // So no node moves.
-    for (const Root& root : roots) nodes_.push_back({root.position});
+    for (const Root& root : roots) nodes_.emplace_back(root.position);
     evaluate(nodes_);
     std::vector<Method> methods;
     methods.reserve(roots.size());
@@ -74,10 +83,10 @@ class TreeSearch final : public Search {
       throw_if_stopped();
       const size_t old_nodes = nodes_.size();
       for (size_t i = 0; i < roots.size(); ++i) walks_.push_back({&methods[i], &nodes_[i]});
-      leaves_.clear();
       while (!walks_.empty()) descend();
       evaluate(std::span(nodes_).subspan(old_nodes));
-      for (const Node* leaf : leaves_) ascend(leaf);
+      for (Return& leaf : returns_) leaf.value = leaf.node->value;
+      while (!returns_.empty()) ascend();
     }
 
     for (size_t i = 0; i < roots.size(); ++i) {
@@ -102,17 +111,33 @@ class TreeSearch final : public Search {
     Node* node;
     int pit = kNoMove;
   };
+  /// A leaf's value on its way back, for the player to move in `node`.
+  struct Return {
+    const Node* node;
+    double value = 0;
+  };
+
+  /// Hundreds of trees do not fit the processor's cache, so a node is fetched some walks early.
+  static constexpr size_t kLookahead = 4;
+  static void prefetch(const Node& node) {
+    for (size_t byte = 0; byte < sizeof(Node); byte += 64)
+      __builtin_prefetch(reinterpret_cast<const char*>(&node) + byte);
+  }
 
   /// Selection: each walk goes one move down. It ends at a new node, or where the game is over.
   void descend() {
-    for (Walk& walk : walks_) walk.pit = walk.method->select(*walk.node);
+    for (size_t i = 0; i < walks_.size(); ++i) {
+      if (i + kLookahead < walks_.size()) prefetch(*walks_[i + kLookahead].node);
+      walks_[i].pit = walks_[i].method->select(*walks_[i].node);
+      __builtin_prefetch(walks_[i].node->children[walks_[i].pit]);
+    }
     size_t going_on = 0;
     for (const auto [method, node, pit] : walks_) {
       Node* const child = node->children[pit];
       if (child != nullptr && child->next != Next::kOver) {
         walks_[going_on++] = {method, child};
       } else {
-        leaves_.push_back(child != nullptr ? child : expand(*node, pit));
+        returns_.push_back({child != nullptr ? child : expand(*node, pit)});
       }
     }
     walks_.resize(going_on);
@@ -121,7 +146,7 @@ class TreeSearch final : public Search {
   Node* expand(Node& node, int pit) {
     const auto [after, gain, captured, next] = play(parts_.network->rules(), node.position, pit);
     const float worth = reward(parts_.network->value_kind(), gain, next, after.store_lead());
-    return node.children[pit] = &nodes_.emplace_back(Node{after, &node, pit, next, worth});
+    return node.children[pit] = &nodes_.emplace_back(after, &node, pit, next, worth);
   }
 
   /// Evaluation: one batch for the new nodes of all trees.
@@ -138,20 +163,24 @@ class TreeSearch final : public Search {
     }
   }
 
-  /// Back-up: each move on the way to the leaf gets a visit, and the leaf's value for its mover.
-  static void ascend(const Node* node) {
-    for (double value = node->value; node->parent != nullptr; node = node->parent) {
-      value = back_up<double>(node->reward, node->next, value);
+  /// Back-up: each value goes one move up. That move gets a visit, and the value for its mover.
+  void ascend() {
+    size_t going_on = 0;
+    for (const auto [node, below] : returns_) {
+      const double value = back_up<double>(node->reward, node->next, below);
       node->parent->total[node->pit] += value;
       node->parent->visits[node->pit] += 1;
+      returns_[going_on] = {node->parent, value};
+      going_on += size_t{node->parent->parent != nullptr};
     }
+    returns_.resize(going_on);
   }
 
   SearchParts parts_;
   PredictionCache cache_{parts_.network};
   std::vector<Node> nodes_;  ///< The roots come first.
   std::vector<Walk> walks_;
-  std::vector<const Node*> leaves_;
+  std::vector<Return> returns_;
   std::vector<Position> batch_;
   std::vector<Prediction> predictions_;
 };

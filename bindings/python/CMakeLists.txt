@@ -7,7 +7,7 @@ find_package(nanobind 2.12 CONFIG REQUIRED)
 
 set(package ${PROJECT_BINARY_DIR}/python/kalaha)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-nanobind_add_module(kalaha_python NB_SUPPRESS_WARNINGS ${sources})
+nanobind_add_module(kalaha_python NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
 target_compile_options(nanobind-static PRIVATE -w)  # Our warnings are for our own code.
 kalaha_source(kalaha_python)
 set_target_properties(kalaha_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package}
@@ -27,6 +27,6 @@ foreach(name IN LISTS files)
 endforeach()
 
 if(KALAHA_STANDALONE)
-  kalaha_carry_libraries(kalaha_python kalaha python)
+  kalaha_carry_libraries(kalaha_python kalaha python yaml-cpp::yaml-cpp)
   install(FILES ${package}/_core.pyi DESTINATION kalaha COMPONENT python)
 endif()

@@ -15,36 +15,36 @@ class CallbackNetwork final : public Network {
                 std::span<Prediction> predictions) const override {
     if (positions.empty()) return;
     in_python([&] {
-      const auto outputs = nb::cast<Outputs>(function_(rows_of(rules(), positions)));
-      for (size_t row = 0; row < positions.size(); ++row)
-        predictions[row] = read(outputs, row, positions[row]);
+      const auto [logits, values, doubts] =
+          nb::cast<Outputs>(function_(rows_of(rules(), positions)));
+      const size_t pits = rules().pits();
+      const float unit = stones_per_unit(value_kind());
+      for (size_t row = 0; row < positions.size(); ++row) {
+        const Position position = positions[row];
+        Prediction& prediction = predictions[row] = {};
+        prediction.value = unit * checked("value", values.data()[row], -kLargest, position);
+        for (size_t pit = 0; pit < pits; ++pit) {
+          // A legal move may have minus infinity, and an illegal one anything.
+          const float logit = logits.data()[row * pits + pit];
+          if (!(logit <= kLargest) && !is_legal(position, int(pit))) continue;
+          prediction.logits[pit] = checked("logit", logit, -HUGE_VALF, position);
+        }
+        if (doubts)
+          prediction.log_doubt =
+              std::log(unit * checked("doubt", doubts->data()[row], 0, position) + kLeastDoubt);
+      }
     });
   }
 
  private:
   using Outputs = std::tuple<Given<float, 2>, Given<float, 1>, std::optional<Given<float, 1>>>;
 
-  /// The logit of an illegal move is not looked at, and that of a legal one may be minus infinity.
-  Prediction read(const Outputs& outputs, size_t row, Position position) const {
-    const auto& [logits, values, doubts] = outputs;
-    const auto checked = [&](const char* name, float number, bool is_allowed) {
-      if (is_allowed) return std::clamp(number, -kLargestOutput, kLargestOutput);
-      refuse(name, number, position);
-    };
-    const float unit = stones_per_unit(value_kind());
-    const float value = values.data()[row];
-    Prediction prediction = {{}, unit * checked("value", value, std::isfinite(value))};
-    const float* row_of_logits = logits.data() + row * size_t(rules().pits());
-    for (int pit = 0; pit < rules().pits(); ++pit) {
-      const float logit = is_legal(position, pit) ? row_of_logits[pit] : 0;
-      prediction.logits[pit] = checked("logit", logit, logit < HUGE_VALF);
-    }
-    if (doubts) {
-      constexpr float kLeastDoubt = 1e-6F;
-      const float doubt = doubts->data()[row];
-      prediction.log_doubt = std::log(unit * checked("doubt", doubt, doubt >= 0) + kLeastDoubt);
-    }
-    return prediction;
+  static constexpr float kLargest = std::numeric_limits<float>::max();
+  static constexpr float kLeastDoubt = 1e-6F;
+
+  float checked(const char* name, float number, float least, Position position) const {
+    if (!(number >= least && number <= kLargest)) refuse(name, number, position);
+    return std::min(std::max(number, -kLargestOutput), kLargestOutput);
   }
 
   [[noreturn]] void refuse(const char* name, float number, Position position) const {

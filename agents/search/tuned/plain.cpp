@@ -201,7 +201,8 @@ class PlainTuned final : public Search {
 
   /// For the paper's formulas.
   static Node as_published(const PlainNode& node) {
-    Node published = {.position = node.position, .value = node.own.value};
+    Node published(node.position);
+    published.value = node.own.value;
     for (const int pit : legal_moves(node.position)) {
       published.logits[pit] = node.stats.logits[pit];
       published.visits[pit] = node.stats.visits[pit];

@@ -50,7 +50,7 @@ class Callback:
         self._pits = game.pits
         self._is_module = is_module(network)
         self._is_evaluating = False
-        self._pads = False
+        self._is_jax = False
         self.forward = forward or network
         """The network, or its method that gives the doubt too."""
         if self._is_module and forward is None:
@@ -78,38 +78,43 @@ class Callback:
             yield
             return
         with in_mode(self.network, training=False), sys.modules["torch"].no_grad():
-            self._device, self._is_evaluating = self.device, True
+            self._gpu = None if self.device.type == "cpu" else self.device
+            self._is_evaluating = True
             try:
                 yield
             finally:
                 self._is_evaluating = False
 
     def _outputs(self, positions: NDArray[np.uint8]) -> list[Floats]:
-        count = len(positions)
-        if self._is_module and not self._is_evaluating:
-            with self.evaluating():
-                return self._outputs(positions)
-        if self._pads:
-            positions = np.resize(positions, (1 << (count - 1).bit_length(), positions.shape[1]))
-        outputs = self.forward(sys.modules["torch"].from_numpy(positions).to(self._device) if self._is_module else positions)
-        checked = checked_shapes(outputs, len(positions), self._pits, _floats)
+        if self._is_module:
+            if not self._is_evaluating:
+                with self.evaluating():
+                    return self._outputs(positions)
+            tensor = sys.modules["torch"].from_numpy(positions)
+            return checked_shapes(self.forward(tensor.to(self._gpu) if self._gpu else tensor), len(positions), self._pits, _floats)
         # JAX compiles a function anew for each size of batch, so it gets only powers of two.
-        self._pads = type(outputs[0]).__module__.startswith("jax")
-        return [output[:count] for output in checked] if len(positions) > count else checked
+        count = len(positions)
+        padded = 1 << (count - 1).bit_length() if self._is_jax else count
+        outputs = self.forward(np.resize(positions, (padded, positions.shape[1])) if padded > count else positions)
+        checked = checked_shapes(outputs, padded, self._pits, _floats)
+        self._is_jax = type(outputs[0]).__module__.startswith("jax")
+        return [output[:count] for output in checked]
 
 
 def checked_shapes(outputs: Any, count: int, pits: int, convert: Callable[[Any], Any] = lambda output: output) -> list[Any]:
     """The logits, the values and any doubts. A column will do for the last two."""
-    if not isinstance(outputs, tuple | list) or len(outputs) not in (2, 3):
-        size = f" of {len(outputs)}" if isinstance(outputs, tuple | list) else ""
+    if not isinstance(outputs, (tuple, list)) or len(outputs) not in (2, 3):
+        size = f" of {len(outputs)}" if isinstance(outputs, (tuple, list)) else ""
         raise ValueError(f"the network must return (logits, values), and it returned a {type(outputs).__name__}{size}")
-    logits, *rest = map(convert, outputs)
-    if logits.shape != (count, pits):
-        raise ValueError(f"for {count} positions the network's logits must have the shape {(count, pits)}, not {tuple(logits.shape)}")
-    for name, output in zip(("values", "doubts"), rest, strict=False):
-        if output.shape not in ((count,), (count, 1)) and (output.shape, count) != ((), 1):
-            raise ValueError(f"for {count} positions the network's {name} must have the shape {(count,)}, not {tuple(output.shape)}")
-    return [logits, *(output.reshape(count) for output in rest)]
+    checked = list(map(convert, outputs))
+    for i, wanted in enumerate(((count, pits), (count,), (count,))[: len(checked)]):
+        if (shape := checked[i].shape) == wanted:
+            continue
+        if i == 0 or (shape != (count, 1) and (shape, count) != ((), 1)):
+            name = ("logits", "values", "doubts")[i]
+            raise ValueError(f"for {count} positions the network's {name} must have the shape {wanted}, not {tuple(shape)}")
+        checked[i] = checked[i].reshape(count)
+    return checked
 
 
 @contextmanager
@@ -126,6 +131,9 @@ def in_mode(module: Any, training: bool) -> Iterator[None]:
 
 
 def _floats(output: Any) -> Floats:
-    if hasattr(output, "detach"):  # A tensor may be on a GPU, and in a type that NumPy lacks.
-        output = output.float().numpy(force=True)
+    if hasattr(output, "detach"):
+        try:
+            output = output.numpy()
+        except (RuntimeError, TypeError):  # It has a gradient, is on a GPU, or has a type that NumPy lacks.
+            output = output.detach().float().cpu().numpy()
     return np.asarray(output, np.float32, order="C")

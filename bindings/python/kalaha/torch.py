@@ -16,6 +16,7 @@ from . import _core
 from ._agent import Agent, name_or_path
 from ._game import Game, game_of, given_game, native, native_or_none, rows_of
 from ._identity import check_not_misjudged
+from ._sum_rows import sum_rows
 from ._vector_env import VectorEnv
 
 __all__ = ["Network", "Shape", "load", "save"]
@@ -105,11 +106,11 @@ class Network(nn.Module):
         rows, shape = rows_of(self.game, positions)
         table, slope = self.embedding["table"], self.embedding["slope"]
         inputs, factors = map(torch.from_numpy, _layout(self.game, self.shape).encode(rows))
-        hidden = nn.functional.embedding_bag(inputs.to(table.device), table, mode="sum") + factors.to(slope) @ slope
+        hidden = torch.addmm(sum_rows(table, inputs), factors.to(slope), slope)
         block: Any
         for block in self.blocks:
-            gate, signal = (hidden @ block["in"]["weight"] + block["in"]["bias"]).chunk(2, dim=-1)
-            hidden = hidden + (gate.relu() * signal) @ block["out"]["weight"]
+            gate, signal = torch.addmm(block["in"]["bias"], hidden, block["in"]["weight"]).chunk(2, dim=-1)
+            hidden = torch.addmm(hidden, gate.relu() * signal, block["out"]["weight"])
         outputs = hidden @ self.head["weight"] + self.head["bias"]
 
         empty = torch.from_numpy(rows[:, : self.game.pits] == 0).to(outputs.device)

@@ -7,7 +7,7 @@ namespace {
 
 TEST(Tree, ANodesValueIsTheMeanOfItsVisitsAndItsPriorLeavesOutEmptyPits) {
   EXPECT_DOUBLE_EQ(worked_node().mean_value(), (2 + 6 - 2) / 5.0);
-  Node node = {at("1,0,1,0,1,1,1,0")};
+  Node node(at("1,0,1,0,1,1,1,0"));
   node.receive({{0, 9, std::log(3.0F)}, 0});
   expect_scores(node.prior, {0.25, 0, 0.75});
   EXPECT_EQ(node.argmax(scores_of({-2, 5, -1})), 2);

@@ -58,7 +58,7 @@ inline Scores scores_in(const std::string& cell) {
 
 /// Three moves with priors 0.5, 0.3 and 0.2, visits 3, 1 and 0, and q 2 and -2. The value is 2.
 inline Node worked_node() {
-  Node node = {at("1,1,1,0,1,1,1,0")};
+  Node node(at("1,1,1,0,1,1,1,0"));
   node.receive({{std::log(0.5F), std::log(0.3F), std::log(0.2F)}, 2});
   node.visits = scores_of({3, 1, 0});
   node.total = scores_of({6, -2, 0});
