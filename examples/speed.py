@@ -1,4 +1,4 @@
-"""Steps a second from Python, on one core: `./run python examples/speed.py [SECONDS]`.
+"""Steps and simulations a second from Python, on one core: `./run python examples/speed.py [SECONDS]`.
 
 The rules are Kalah's, which are those of OpenSpiel's `mancala`. If `pyspiel` is installed, that is timed too. Where only
 the step is timed, the actions are those of random games that were recorded before.
@@ -12,6 +12,8 @@ from collections.abc import Callable
 
 import gymnasium
 import numpy as np
+import torch
+from torch import Tensor, nn
 
 import kalaha
 
@@ -61,6 +63,36 @@ def time_gymnasium() -> None:
     report("Gymnasium's vector form: step, with a random opponent's reply", step, lambda: np.copyto(actions, helper(positions)))
 
 
+def time_self_play(recipe: str) -> None:
+    """With two layers of 128 in PyTorch."""
+    torch.set_num_threads(1)
+    layers = nn.Sequential(nn.Linear(14, 128), nn.ReLU(), nn.Linear(128, 128), nn.ReLU(), nn.Linear(128, 7))
+
+    class Timed(nn.Module):
+        def __init__(self) -> None:
+            super().__init__()
+            self.layers = layers
+
+        def forward(self, positions: Tensor) -> tuple[Tensor, Tensor]:
+            start = time.perf_counter()
+            outputs = self.layers(positions.float() / 4)
+            logits, values = outputs[:, :6], outputs[:, 6]
+            inside.append(time.perf_counter() - start)
+            return logits, values
+
+    inside: list[float] = []
+    games = kalaha.SelfPlay(Timed(), GAME, recipe)
+
+    def play() -> int:
+        before = games.simulations
+        games.play(200)
+        return games.simulations - before
+
+    start = time.perf_counter()
+    report(f"SelfPlay with a PyTorch MLP, {recipe}: simulations", play)
+    print(f"  of that time, inside the module: {sum(inside) / (time.perf_counter() - start):.0%}")
+
+
 def time_open_spiel() -> None:
     import pyspiel
 
@@ -87,5 +119,7 @@ def time_open_spiel() -> None:
 
 time_vector_env()
 time_gymnasium()
+for name in ("alphazero", "gumbel", "quick", "td"):
+    time_self_play(name)
 if importlib.util.find_spec("pyspiel"):
     time_open_spiel()

@@ -104,7 +104,7 @@ std::vector<Key> run_keys(Config& c) {
 std::vector<Key> shape_keys(Config& c) {
   std::vector<std::string> types = network_types();
   types.emplace_back(kModule);
-  const Condition unless_module = {"unless the type is module",
+  const Condition unless_module = {"with a type other than module",
                                    [&c] { return !c.network.is_module(); }};
   std::vector<Key> keys = {
       {"network.type", "gated", choice_field(c.network.type, types),

@@ -16,19 +16,28 @@ SampleSource::SampleSource(Config config, const std::shared_ptr<const Network>& 
   config_.selfplay.evaluator = Evaluator::kLibTorch;
   check_memory(config_, {}, available_memory());
   shard_.games = first_games(config_);
+  numbers_.resize(shard_.games.size());
+  for (int64_t& number : numbers_) number = begun_++;
 }
 
 std::vector<Sample> SampleSource::play(int64_t games) {
-  std::vector<FinishedGame>& finished = shard_.finished;
-  while (std::ssize(finished) < games) {
-    throw_if_stopped();
-    play_shard(config_, {}, *search_, 1, shard_);
-  }
+  const int64_t end = given_ + games;
+  while (std::ranges::min(numbers_) < end) move_in_every_game();
   std::vector<Sample> samples;
-  for (const FinishedGame& game : std::span(finished).first(games))
-    std::ranges::copy(game.samples, std::back_inserter(samples));
-  finished.erase(finished.begin(), finished.begin() + games);
+  for (; given_ < end; ++given_)
+    std::ranges::copy(ended_.extract(given_).mapped(), std::back_inserter(samples));
   return samples;
+}
+
+void SampleSource::move_in_every_game() {
+  throw_if_stopped();
+  play_shard(config_, {}, *search_, 1, shard_);
+  auto game = shard_.finished.begin();
+  for (size_t slot = 0; slot < numbers_.size(); ++slot) {
+    const bool is_new = shard_.games[slot].steps.empty();
+    if (is_new) ended_[std::exchange(numbers_[slot], begun_++)] = std::move(game++->samples);
+  }
+  shard_.finished.clear();
 }
 
 }  // namespace kalaha

@@ -12,3 +12,5 @@ dependencies:
   - gymnasium=1.2
   - pytorch=2.13.*=cpu*
   - stable-baselines3=2.7
+  - ipykernel=7
+  - nbclient=0.11

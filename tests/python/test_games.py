@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import torch
-from common import SMALL, SOURCE, Case, run_program
+from common import SMALL, SOURCE, Case, last_pit, random_positions, run_program
 
 import kalaha
 
@@ -12,6 +12,18 @@ FOLLOWING = {"turn": kalaha.TURN, "again": kalaha.AGAIN, "over": kalaha.OVER}
 
 
 class Rules(Case):
+    def test_many_moves_at_once_are_those_of_one_at_a_time(self):
+        game = kalaha.Game("avalanche")
+        positions = random_positions(game, 60)
+        actions = last_pit(positions)
+        many = game.play(positions.reshape(6, 10, 14), actions.reshape(6, 10))
+        for row, (position, action) in enumerate(zip(positions, actions, strict=True)):
+            for all_rows, alone in zip(many, game.play(position, action), strict=True):
+                np.testing.assert_array_equal(all_rows[row // 10, row % 10], alone)
+        self.assertEqual(game.play(positions[:0], actions[:0]).position.shape, (0, 14))
+        self.refuses(r"row 1: .*6", game.play, [game.start, game.start], [0, 6])
+        self.refuses(r"one action for each position, of shape \(60,\)", game.play, positions, 0)
+
     def test_every_move_of_the_independent_implementation_matches(self):
         text = "".join((SOURCE / "tests/data" / name).read_text() for name in ("moves.tsv", "relay-moves.tsv"))
         rows = [line.split("\t") for line in text.splitlines() if line[0] != "#"]
@@ -69,7 +81,7 @@ class Rules(Case):
         self.refuses("got None", SMALL.position, None)
         self.refuses("got bool", SMALL.position, start > 0)
         self.refuses("just 3", SMALL.position, 3)
-        self.refuses("one position", SMALL.play, [start, start], 0)
+        self.refuses("one position", SMALL.is_over, [start, start])
         self.refuses("one number", SMALL.play, start, [0, 1])
         self.refuses("row 1: number 1 of", SMALL.legal, [start, -start.astype(int)])
         self.refuses("illegal action '4'.*from 0 to 3", SMALL.play, start, 4)

@@ -76,9 +76,10 @@ step "The tutorial, an installed copy, runs under MPI, and Graphviz"
 python_tests outside test_tutorial test_install test_setup test_mpi test_papers
 
 if [[ -n $tools ]]; then
-  step "The files in TensorBoard, safetensors and ONNX Runtime, and the Python package"
+  step "The files in TensorBoard, safetensors and ONNX Runtime"
   python_tests outside test_formats test_onnx
-  PYTHONPATH=$build/python KALAHA_SOURCE=$root "$python" -B -m unittest discover --buffer --start-directory tests/python
+  step "The Python package, as pip installs it from a git URL"
+  python_tests outside test_wheel
 else
   say "SKIPPED: Debian has no TensorBoard, safetensors, ONNX Runtime or nanobind; the conda route runs those checks"
 fi

@@ -16,4 +16,8 @@ dependencies:
   - onnxruntime=*=*cpu
   - safetensors
   - tensorboard
+  - auditwheel
+  - patchelf
+  - jax
+  - jaxlib=*=cpu*
   - setuptools<81

@@ -13,10 +13,3 @@ finish_building
 
 step "Arm under QEMU, the C library from C and C#, LaTeX, FetchContent, each file by itself, and two hosts"
 python_tests platforms test_arm test_c test_latex test_builds test_hosts
-
-if [[ -n $tools ]]; then
-  step "The Python package as pip installs it"
-  python_tests platforms test_wheel
-else
-  say "SKIPPED: the wheel, as Debian has no nanobind; the conda route builds it"
-fi

@@ -129,7 +129,8 @@ function showPage() {
     draw();
   });
   axis.addEventListener("change", () => {
-    location.replace(`#${axis.value}`);
+    // In a notebook the page is a frame with no address, and this would load the notebook into it.
+    if (location.protocol !== "about:") location.replace(`#${axis.value}`);
     draw();
   });
   for (const box of boxes) box.addEventListener("change", draw);

@@ -37,6 +37,10 @@ export const TOPICS = [
     meaning: "How far the network’s value of a position is from its target.",
   },
   {
+    metric: "own_loss", title: "Your loss", unit: "mean over steps",
+    meaning: "What the loss that you gave to kalaha.train returned. The two charts above show the usual losses all the same.",
+  },
+  {
     metric: "policy_entropy", title: "Policy entropy", unit: "nats",
     meaning: "How unsure the network is of its move: 0 when it is certain, and 1.79 for six equal moves.",
   },

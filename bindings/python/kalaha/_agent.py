@@ -8,7 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._game import Game, game_of, given_game, native, native_or_none, numbers_of, rows_of
+from ._game import (
+    Game,
+    game_of,
+    given_game,
+    native,
+    native_or_none,
+    numbers_of,
+    rows_of,
+)
 from ._identity import check_not_misjudged, owner_of
 from ._lock import ProcessLock
 from ._network import AnyNetwork, Callback, own_settings

@@ -27,7 +27,7 @@ def flattened(settings: Settings | None, section: str = "") -> dict[str, Any]:
     """{"stop": {"games": 1}} as {"stop.games": 1}."""
     if settings is not None and not isinstance(settings, Mapping):
         raise ValueError(f'set: expected a dict such as {{"stop.games": 1000}}, got {settings!r}')
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in (settings or {}).items():
         flat |= flattened(value, f"{section}{key}.") if isinstance(value, Mapping) else {f"{section}{key}": value}
     return flat

@@ -30,7 +30,7 @@ class Learner:
     def __init__(self, settings: Settings, wants_gpu: bool, module: nn.Module | None = None, loss: Loss | None = None) -> None:
         self.has_own_weights = module is not None
         is_ours = settings["network.type"] == "gated"
-        self._module = _network_of(settings, wants_gpu) if module is None else module
+        self._module: Any = _network_of(settings, wants_gpu) if module is None else module
         self._loss = loss
         self._pits = settings["game.pits"]
         self._stones_per_unit = _core.WIN_WORTH if settings["network.value"] == "outcome" else 1.0

@@ -44,8 +44,8 @@ class Callback:
     A module gets a tensor on its device, and runs in eval mode without gradients. Any other network gets an array.
     """
 
-    def __init__(self, network: AnyNetwork, game: Game, forward: AnyNetwork | None = None) -> None:
-        self.network: Any = network
+    def __init__(self, network: Any, game: Game, forward: AnyNetwork | None = None) -> None:
+        self.network = network
         self.name = str(getattr(network, "__name__", type(network).__name__))
         self._pits = game.pits
         self._is_module = is_module(network)

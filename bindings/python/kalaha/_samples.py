@@ -1,7 +1,10 @@
 """What self-play gives a learner."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,11 @@ class Samples:
     def __getitem__(self, rows: Any) -> "Samples":
         """Those of a slice, a mask or a list of rows."""
         return Samples(*(part[rows] for part in vars(self).values()))
+
+    @staticmethod
+    def join(many: Iterable["Samples"]) -> "Samples":
+        """Those of several calls of `SelfPlay.play` as one, for a replay."""
+        return Samples(*map(np.concatenate, zip(*(vars(samples).values() for samples in many), strict=True)))
 
     def tensors(self, device: Any = None) -> "Samples":
         """The same as PyTorch tensors."""

@@ -1,7 +1,16 @@
 """Self-play for a learner of the user's own."""
 
 from . import _core
-from ._config import Config, Settings, agreed, assignments, config_text, flattened, game_in, settings_of
+from ._config import (
+    Config,
+    Settings,
+    agreed,
+    assignments,
+    config_text,
+    flattened,
+    game_in,
+    settings_of,
+)
 from ._game import Game
 from ._lock import ProcessLock
 from ._network import AnyNetwork, Callback, game_settings, own_settings
@@ -53,7 +62,7 @@ class SelfPlay:
         return self._native.simulations()
 
     def play(self, games: int) -> Samples:
-        """The samples of the next `games` games to end, game by game. The others go on in the next call."""
+        """The samples of that many more games, in the order in which those began. Others are under way for the next call."""
         with self._lock, self._network.evaluating():
             samples = Samples(*self._native.play(str(games)))
             self.games += int(games)

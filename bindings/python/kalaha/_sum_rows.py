@@ -1,5 +1,6 @@
 """`embedding_bag`, with a gradient that is several times faster on a CPU. It would be a third of a learning step."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from torch.nn.functional import embedding_bag
 def sum_rows(table: Tensor, rows: Tensor) -> Tensor:
     """For each line of `rows`, which is on the CPU, the sum of those rows of the table."""
     if table.device.type == "cpu" and table.requires_grad and torch.is_grad_enabled() and rows.numel() > 0:
-        sums: Tensor = _SumRows.apply(table, rows)
-        return sums
+        apply: Callable[[Tensor, Tensor], Tensor] = _SumRows.apply
+        return apply(table, rows)
     return embedding_bag(rows.to(table.device), table, mode="sum")
 
 

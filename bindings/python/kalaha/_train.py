@@ -9,7 +9,16 @@ from typing import Any
 
 from . import _core
 from ._agent import name_or_path
-from ._config import Config, Settings, agreed, assignments, config_text, flattened, game_in, settings_of
+from ._config import (
+    Config,
+    Settings,
+    agreed,
+    assignments,
+    config_text,
+    flattened,
+    game_in,
+    settings_of,
+)
 from ._game import Game
 from ._network import Callback, Floats, game_settings, own_settings
 from ._progress import Progress
@@ -72,7 +81,7 @@ def train(
 
     with _Session(network, loss, on_metrics, progress) as session:
         if earlier:
-            folder = earlier.path
+            folder: str | os.PathLike[str] = earlier.path
             _core.resume(session, folder, assignments(given))
         else:
             stem = config if isinstance(config, str | os.PathLike) else "run"
