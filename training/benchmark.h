@@ -9,7 +9,7 @@ namespace kalaha {
 class Benchmark {
  public:
   /// With no learner, only the 8-bit network can play.
-  Benchmark(Config config, Model model, double seconds, const MakeLearner& make_learner = nullptr);
+  Benchmark(Config config, Model model, double seconds, const MakeLearner& make_learner);
 
   /// Random legal moves, choosing them included.
   double batch_environment() const;

@@ -66,7 +66,7 @@ std::string progress_line(const Trainer& trainer, const Metrics& latest) {
   std::string line = fmt::format("{} games", abbreviate(double(progress.games)));
   if (const auto rate = latest.find("games_per_second"))
     line += fmt::format(" {}/s", abbreviate(*rate));
-  if (fraction > 0) {
+  if (fraction > 0 && fraction < 1) {
     line += fmt::format(", {} left", format_duration((progress.seconds - progress.origin.seconds) *
                                                      (1 - fraction) / fraction));
   }

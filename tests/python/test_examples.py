@@ -37,7 +37,7 @@ class Examples(Case):
     def test_the_notebook_compares_two_networks_and_writes_a_game(self):
         notebook = nbformat.read(SOURCE / "examples/architectures.ipynb", 4)
         for cell in notebook.cells:
-            cell.source = re.sub(r"(?m)^GAMES = \S+", "GAMES = 300", re.sub(r"(?m)^TEACHING_ROUNDS = \S+", "TEACHING_ROUNDS = 2", cell.source))
+            cell.source = re.sub(r"(?m)^(\w*GAMES) = \S+", r"\1 = 300", cell.source)
         nbclient.execute(notebook, cwd=self.folder)
         outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
         shown = [output.data for output in outputs if "data" in output]

@@ -5,6 +5,7 @@
 #include "agents/search/searches.h"
 #include "tests/helpers.h"
 #include "training/run_state.h"
+#include "training/sample_source.h"
 #include "training/td_targets.h"
 
 namespace kalaha {
@@ -62,6 +63,20 @@ TEST(SelfPlay, StartsGamesWithEachStoneCountThatTheNetworkLearns) {
     totals.insert(game.head.position.total_stones());
   }
   EXPECT_EQ(totals, (std::set{36, 48, 72}));
+}
+
+TEST(SampleSource, GivesWholeGamesInTheOrderInWhichTheyBegan) {
+  const Config config = parse_config("", "", {"selfplay.parallel_games=8", "network.width=16"});
+  SampleSource source(config, integer_network(untrained_gated_model(config)));
+  for (const GameInFlight& game : first_games(config)) {
+    const std::vector<Sample> samples = source.play(1);
+    EXPECT_EQ(samples.at(0).position, game.head.position);
+    bool can_end = false;
+    for (const int pit : legal_moves(samples.back().position))
+      can_end |= play(config.game.rules, samples.back().position, pit).next == Next::kOver;
+    EXPECT_TRUE(can_end);
+  }
+  EXPECT_TRUE(source.play(0).empty());
 }
 
 TEST(Replay, GivesEverySampleItsTurnBeforeAnyHasAnotherAndSpreadsEachBatch) {

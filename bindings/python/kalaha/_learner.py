@@ -35,7 +35,9 @@ class Learner:
         self._pits = settings["game.pits"]
         self._stones_per_unit = _core.WIN_WORTH if settings["network.value"] == "outcome" else 1.0
         self._value_weight = settings["learner.value_weight"]
-        self.network = Callback(self._module, game_in(settings), self._module.with_doubt if is_ours and settings["network.doubt"] else None)
+        # Our network learns its doubt here, so that counts even if it has been left out of other training.
+        forward: Any = self._module.with_doubt if is_ours and settings["network.doubt"] else None
+        self.network = Callback(self._module, game_in(settings), forward)
         self._device = self.network.device
         self.device = str(self._device)
         self.is_thread_safe = is_ours and loss is None and self.device == "cpu"

@@ -30,8 +30,8 @@ class Progress:
             self._is_on_screen = False
 
     def finish(self) -> None:
-        """The last line stays, unless the work was too quick to show any."""
-        if self._shown and (self._line != self._shown or self._in_terminal):
+        """The last line stays. A log gets none for work that was too quick to show any."""
+        if self._line and (self._shown or self._in_notebook or self._in_terminal):
             self._write()
         if self._is_on_screen:
             print(file=sys.stderr)
