@@ -6,6 +6,7 @@
 #include "experiments/report.h"
 #include "experiments/results/results_table.h"
 #include "support/mapped.h"
+#include "training/storage/run_folder.h"
 
 namespace kalaha::python {
 namespace {
@@ -16,7 +17,15 @@ std::tuple<std::string, std::string, bool> look_at_run(const Path& folder) {
   run_here([&] { run = read_run(folder, ignore_notice); });
   return {to_yaml(run.config),
           json_line(mapped(run.metrics, [](const Metrics& line) { return to_json(line); })),
-          run.status != Ending::kUnfinished};
+          run.status != Ending::kUnfinished && run.judgement.failure.empty()};
+}
+
+/// The first and the last of those, as a resume sees them.
+std::pair<std::string, bool> look_at_checkpoint(const Path& folder) {
+  const std::string yaml = read_run_config(folder);
+  const std::optional<RunState> saved = newest_checkpoint(folder);
+  return {to_yaml(config_of_run(folder, yaml, saved ? &saved->config : nullptr, ignore_notice)),
+          saved && saved->progress.finished};
 }
 
 /// The rows of the results table as JSON, the table in Markdown, and the page.
@@ -47,6 +56,7 @@ Array<float> weights_of_module(const Path& run, const Tensors& tensors) {
 
 void bind_runs(nb::module_& module) {
   module.def("look_at_run", &look_at_run);
+  module.def("look_at_checkpoint", &look_at_checkpoint);
   module.def("report", &report, nb::arg("folders"), nb::arg("out").none(), nb::arg("may_replace"),
              nb::arg("limits"));
   module.def("weights_of_module", &weights_of_module);

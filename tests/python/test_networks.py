@@ -106,6 +106,8 @@ class FromNetwork(Case):
         self.refuses("another game|other rules", kalaha.blunders, agent, Game())
         self.refuses("another game", Agent.from_network, kalaha.torch.Network(SMALL), "", Game())
         self.assertEqual(Agent.from_network(kalaha.torch.Network(SMALL)).game, SMALL)
+        with self.assertWarnsRegex(UserWarning, "12"):
+            Agent.from_network(kalaha.torch.Network(), "", Game(stones=12))
 
     def test_a_subclass_is_played_by_its_own_forward(self):
         class Reversed(kalaha.torch.Network):
@@ -133,6 +135,7 @@ class FromNetwork(Case):
         self.refuses("the logit inf for", playing, lambda rows: (even(rows)[0] + np.inf, even(rows)[1]))
         self.refuses("the doubt -1 for", playing, lambda rows: (*even(rows), even(rows)[1] - 1))
         self.refuses("expected a module or a function", playing, "pretrained")
+        self.refuses(r"make one with Network\(\)", playing, kalaha.torch.Network)
         self.refuses("threads must be 1", playing, even, "time=1ms,threads=2")
         self.refuses("precision is for a model file", playing, even, "precision=float")
         self.refuses("value: .*margin", Agent.from_network, even, value="win")

@@ -30,7 +30,7 @@ BRIEF = {
 KILLED = """import json, os, signal, sys, kalaha, modules
 def kill(row):
     if row["games"] >= 1000:
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), int(sys.argv[3]))
 kalaha.train("quick", "killed", game=kalaha.Game("kalah", 4, 3), set=json.loads(sys.argv[1]), on_metrics=kill,
              network=modules.mlp(pits=4) if sys.argv[2] == "module" else None)"""
 
@@ -165,14 +165,17 @@ class Runs(InFolder):
 
 class Faults(InFolder):
     def test_a_killed_run_resumes_to_the_same_weights(self):
-        settings = BRIEF | {"checkpoint.every": "10ms", "learner": {"batch_size": 2048, "warmup_steps": 2, "reuse": 4}}
-        for kind, make in (("ours", lambda seed: None), ("module", lambda seed: mlp(seed, pits=4))):
-            environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parent), *map(os.path.abspath, sys.path)])}
-            done = subprocess.run([sys.executable, "-c", KILLED, json.dumps(settings), kind], env=environment, check=False)
-            self.assertEqual(done.returncode, -signal.SIGKILL)
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parent), *map(os.path.abspath, sys.path)])}
+        cases = (("ours", signal.SIGKILL, "10ms"), ("module", signal.SIGKILL, "10ms"), ("module", signal.SIGTERM, "1h"))
+        for kind, number, every in cases:
+            settings = BRIEF | {"checkpoint.every": every, "learner": {"batch_size": 2048, "warmup_steps": 2, "reuse": 4}}
+            done = subprocess.run([sys.executable, "-c", KILLED, json.dumps(settings), kind, str(int(number))], env=environment, check=False)
+            self.assertEqual(done.returncode, -number)
             self.assertGreater(len(os.listdir("killed/checkpoints")), 1)
-            kalaha.train(resume="killed", network=make(5), progress=False)
-            self.assertEqual(self.model("killed"), self.model(self.train(kind, settings, network=make(1))))
+            Path("killed/metrics.jsonl").write_text("damaged\n" * 2)
+            first, other = (mlp(seed, pits=4) if kind == "module" else None for seed in (1, 5))
+            kalaha.train(resume="killed", network=other, progress=False)
+            self.assertEqual(self.model("killed"), self.model(self.train(f"{kind}-{every}", settings, network=first)))
             shutil.rmtree("killed")
 
     def test_ctrl_c_and_exceptions_lose_no_round(self):

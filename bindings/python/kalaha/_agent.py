@@ -131,6 +131,8 @@ class Agent:
         else:
             network, kind = self._callback
             entrant = _core.Entrant.network(network.name, network, os.fsdecode(text), native(game or Game()), kind, network.has_doubt)
+            if (owner := owner_of(network.network)) is not None:
+                entrant = entrant.of_game(native(owner.game), True, "1", getattr(owner, "_trained_stones", []))
         self._native = _core.Agent(entrant, native_or_none(game), str(seed), limits(threads, memory))
         if random is not None:
             self._native.random = random

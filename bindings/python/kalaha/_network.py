@@ -22,10 +22,15 @@ def is_module(network: object) -> bool:
     return "torch" in sys.modules and isinstance(network, sys.modules["torch"].nn.Module)
 
 
+def check_is_callable(network: object) -> None:
+    if isinstance(network, type) or not callable(network):
+        hint = f"; make one with {network.__name__}()" if isinstance(network, type) else ""
+        raise ValueError(f"network: expected a module or a function, got {network!r}{hint}")  # noqa: TRY004
+
+
 def own_settings(network: AnyNetwork) -> dict[str, Any]:
     """What a network knows of its game and its values, as a config's keys."""
-    if not callable(network):
-        raise ValueError(f"network: expected a module or a function, got {network!r}")  # noqa: TRY004
+    check_is_callable(network)
     if (owner := owner_of(network)) is None:
         return {}
     settings: dict[str, Any] = game_settings(owner.game)

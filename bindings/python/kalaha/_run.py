@@ -13,8 +13,8 @@ from typing import Any
 
 from . import _core
 from ._agent import Agent, limits, name_or_path
-from ._config import game_in, settings_of
-from ._network import is_module
+from ._config import Settings, game_in, settings_of
+from ._network import check_is_callable, is_module
 from ._warnings import warn
 
 
@@ -28,8 +28,7 @@ class Run:
         self.path = Path(name_or_path(path, "path"))
         self._folder = self.path.absolute()
         yaml, metrics, finished = _core.look_at_run(self.path)
-        self._text = _core.ConfigText(yaml, "config.yaml")
-        self.config = settings_of(self._text)
+        self.config = settings_of(_core.ConfigText(yaml, "config.yaml"))
         """Every key's value."""
         self.game = game_in(self.config)
         self.metrics: list[dict[str, Any]] = json.loads(metrics)
@@ -57,7 +56,7 @@ class Run:
         module = copy.deepcopy(self._module)
         weights = Weights(module, is_ours=False)
         weights.set(_core.weights_of_module(self._folder, weights.layout))
-        self._warn_of_another(module)
+        warn_if_another(module, self.config)
         return module
 
     def agent(self, keys: str = "") -> Agent:
@@ -65,12 +64,6 @@ class Run:
         if self._module is None or self.config["network.type"] != "module":
             return Agent(f"{self._folder}:{keys}" if keys else self._folder)
         return Agent.from_network(self.network(), keys, self.game, value=self.config["network.value"])
-
-    def _warn_of_another(self, module: Any) -> None:
-        """The same tensors can serve other layers, as when ReLU has become tanh."""
-        stored = str(self.config["network.module"])
-        if re.fullmatch(r"\w+-[0-9a-f]{4}", stored) and stored != name_of(module):
-            warn(f"the run was trained with {stored}, and this module is {name_of(module)}: its class or its layers differ")
 
 
 @dataclass(frozen=True, repr=False)
@@ -109,6 +102,7 @@ def report(
 
 
 def module_checked(network: object) -> Any:
+    check_is_callable(network)
     if is_module(network):
         return network
     raise ValueError(f"network: expected a torch.nn.Module, got {network!r}; kalaha.SelfPlay takes any function")
@@ -118,3 +112,10 @@ def name_of(module: Any) -> str:
     """Its class, and a checksum of its layers. Modules of one architecture get one name, and so one row in a report."""
     layers = re.sub(r" at 0x[0-9a-fA-F]+", "", repr(module)) + str([tuple(weight.shape) for weight in module.parameters()])
     return f"{type(module).__name__}-{zlib.crc32(layers.encode()) & 0xFFFF:04x}"
+
+
+def warn_if_another(module: Any, settings: Settings) -> None:
+    """The same tensors can serve other layers, as when ReLU has become tanh."""
+    stored = str(settings["network.module"])
+    if re.fullmatch(r"\w+-[0-9a-f]{4}", stored) and stored != name_of(module):
+        warn(f"the run was trained with {stored}, and this module is {name_of(module)}: its class or its layers differ")

@@ -43,8 +43,8 @@ class SelfPlay:
         named = {key: given for key, given in (("seed", seed), ("network.value", value)) if given is not None}
         given = agreed(text, flattened(set), game_settings(game) | named, "the argument")
         own = own_settings(network)
-        if "game.stones" in given:  # A network may know several starts.
-            own.pop("game.stones", None)
+        if given.get("game.stones") in getattr(network, "_trained_stones", []):  # It may know several starts.
+            del own["game.stones"]
         given = agreed(text, given, own)
         settings = settings_of(text, given)
         self.game = game_in(settings)

@@ -3,8 +3,10 @@
 import importlib.util
 import json
 import os
-from collections.abc import Callable
-from contextlib import ExitStack
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from . import _core
@@ -22,7 +24,7 @@ from ._config import (
 from ._game import Game
 from ._network import Callback, Floats, game_settings, own_settings
 from ._progress import Progress
-from ._run import Run, module_checked, name_of
+from ._run import Run, module_checked, name_of, warn_if_another
 from ._samples import Samples
 from ._warnings import warn
 
@@ -65,28 +67,36 @@ def train(
     if not has_torch():
         raise ModuleNotFoundError(f"cannot train: {_core.NO_TORCH}", name="torch")
 
-    earlier = None if resume is None else Run(resume)
-    text = earlier._text if earlier else config_text(config or {})
+    if resume is None:
+        text, was_finished = config_text(config if config is not None else {}), False
+        stem = config if isinstance(config, str | os.PathLike) else "run"
+        folder = os.fspath(_core.new_run_folder(stem)) if out is None else name_or_path(out, "out")
+    else:
+        folder = name_or_path(resume, "resume")
+        yaml, was_finished = _core.look_at_checkpoint(folder)
+        text = _core.ConfigText(yaml, "config.yaml")
     given = agreed(text, flattened(set), game_settings(game) | ({} if seed is None else {"seed": seed}), "the argument")
     if network is not None:
-        given = _with_network(text, given, module_checked(network), earlier)
+        given = _with_network(text, given, module_checked(network), is_new=resume is None)
     if loss is not None:
         given = {"learner.loss": f"{getattr(loss, '__name__', type(loss).__name__)}()"} | given
-    elif earlier and earlier.config["learner.loss"] != "usual" and "learner.loss" not in given:
-        if earlier.finished and not set:
+    elif resume is not None and (earlier := settings_of(text)["learner.loss"]) != "usual" and "learner.loss" not in given:
+        if was_finished and not set:
             loss = _missing_loss
         else:
-            warn(f"the run was trained with the loss {earlier.config['learner.loss']}; it goes on with the usual one")
+            warn(f"the run was trained with the loss {earlier}; it goes on with the usual one")
             given["learner.loss"] = "usual"
 
-    with _Session(network, loss, on_metrics, progress) as session:
-        if earlier:
-            folder: str | os.PathLike[str] = earlier.path
-            _core.resume(session, folder, assignments(given))
-        else:
-            stem = config if isinstance(config, str | os.PathLike) else "run"
-            folder = _core.new_run_folder(stem) if out is None else name_or_path(out, "out")
-            _core.start(session, folder, text, assignments(given))
+    with _saving_on_termination(), _Session(network, loss, on_metrics, progress) as session:
+        try:
+            if resume is None:
+                _core.start(session, folder, text, assignments(given))
+            else:
+                _core.resume(session, folder, assignments(given))
+        except BaseException as error:
+            if session.has_begun and hasattr(error, "add_note"):
+                error.add_note(f"The run's last checkpoint is whole, and kalaha.train(resume={folder!r}, ...) goes on from it.")
+            raise
     return Run(folder, network)
 
 
@@ -94,13 +104,13 @@ def has_torch() -> bool:
     return importlib.util.find_spec("torch") is not None
 
 
-def _with_network(text: _core.ConfigText, given: Settings, module: Any, earlier: Run | None) -> dict[str, Any]:
+def _with_network(text: _core.ConfigText, given: Settings, module: Any, is_new: bool) -> dict[str, Any]:
     """Our own network makes an ordinary run, which every command can use. Any other has the type module."""
     from .torch import _is_plain
 
     given = agreed(text, given, own_settings(module))
     facts: dict[str, Any]
-    defaults: dict[str, Any] = {} if earlier else {"network.init": "none"}
+    defaults: dict[str, Any] = {"network.init": "none"} if is_new else {}
     if _is_plain(module):
         shape = module.shape
         facts = {"network.type": "gated", "network.width": shape.width, "network.blocks": shape.blocks}
@@ -109,15 +119,41 @@ def _with_network(text: _core.ConfigText, given: Settings, module: Any, earlier:
         facts = {"network.type": "module", "network.doubt": Callback(module, game_in(settings_of(text, given))).has_doubt}
         for key in given.keys() & {"network.width", "network.blocks"}:
             raise ValueError(f"{key} has no effect on a module of your own")
-        if earlier:
-            earlier._warn_of_another(module)
-        else:
+        if is_new:
             defaults["network.module"] = name_of(module)
+        else:
+            warn_if_another(module, settings_of(text, given))
     return defaults | agreed(text, given, facts)
 
 
 def _missing_loss(module: Any, samples: Samples) -> None:
     raise ValueError("the run has a loss of its own; give it again")
+
+
+class _Terminated(BaseException):
+    """Its argument is the signal."""
+
+
+@contextmanager
+def _saving_on_termination() -> Iterator[None]:
+    """A signal that would end the process stops the run as Ctrl-C does, and then ends the process."""
+
+    def stop(number: int, frame: object) -> None:
+        raise _Terminated(number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    taken = [number for number in (signal.SIGTERM, signal.SIGHUP) if is_main and signal.getsignal(number) == signal.SIG_DFL]
+    for number in taken:
+        signal.signal(number, stop)
+    try:
+        try:
+            yield
+        finally:
+            for number in taken:
+                signal.signal(number, signal.SIG_DFL)
+    except _Terminated as terminated:
+        signal.raise_signal(terminated.args[0])
+        raise
 
 
 class _Session(ExitStack):
@@ -127,6 +163,7 @@ class _Session(ExitStack):
         super().__init__()
         self._module, self._loss, self._on_metrics = module, loss, on_metrics
         self.has_module, self.has_loss = module is not None, loss is not None
+        self.has_begun = False
         self._progress = Progress()
         self.show = self._progress.show if progress else lambda line: None
         self.callback(self._progress.finish)
@@ -147,4 +184,6 @@ class _Session(ExitStack):
             self._on_metrics(json.loads(line))
 
     def leave(self, weights: Floats) -> None:
+        """With the weights that the run ends with, if it has begun."""
+        self.has_begun = True
         self._learner.load(weights)
