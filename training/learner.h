@@ -86,6 +86,8 @@ class Learner {
   }
 
   virtual std::string device() const = 0;
+  /// Such a learner is slower, so its time does not compare with that of another.
+  virtual bool is_in_python() const { return false; }
   bool is_on_gpu() const { return device().starts_with("cuda"); }
 };
 

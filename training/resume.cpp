@@ -85,7 +85,9 @@ void Trainer::record_provenance() const {
   Provenance provenance = read_provenance(folder().path());
   // Rounds that came before any record were trained on hardware that is not known.
   if (provenance.hardware.empty() && state_.progress.rounds > 0) provenance.hardware.emplace();
-  provenance.hardware.insert(this_hardware(learner_->is_on_gpu(), threads() * cluster_.ranks()));
+  Hardware hardware = this_hardware(learner_->is_on_gpu(), threads() * cluster_.ranks());
+  if (learner_->is_in_python()) hardware.processor += ", from Python";
+  provenance.hardware.insert(hardware);
   Contents contents = contents_to_be_judged_by(state_.config);
   contents.insert(start_contents_.begin(), start_contents_.end());
   contents.merge(provenance.contents);

@@ -1,7 +1,5 @@
 #include "bindings/python/learner.h"
 
-#include <fmt/ranges.h>
-
 #include "bindings/python/caller.h"
 #include "bindings/python/network.h"
 #include "evaluation/result_json.h"
@@ -72,6 +70,7 @@ class PythonLearner final : public Learner {
   Model untrained_model() const override { return first_model_; }
   size_t weight_count() const override { return first_model_.weights.size(); }
   std::string device() const override { return device_; }
+  bool is_in_python() const override { return true; }
 
   /// There is one module, so the network has these weights only until the next call.
   std::shared_ptr<const Network> evaluator(const Model& model) const override {

@@ -1,5 +1,4 @@
 // Configs, self-play and training runs.
-#include "agents/naming/agent_spec.h"
 #include "bindings/python/caller.h"
 #include "bindings/python/learner.h"
 #include "bindings/python/network.h"

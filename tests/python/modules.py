@@ -15,6 +15,7 @@ class Mlp(nn.Module):
         self.scale = nn.Parameter(torch.tensor(0.25), requires_grad=False)
 
     def forward(self, positions):
+        assert self.training == torch.is_grad_enabled(), "it learns in training mode, and plays in eval mode"
         outputs = self.head(self.layers(positions * self.scale).relu())
         return outputs[:, :-1], outputs[:, -1]
 

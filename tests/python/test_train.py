@@ -60,6 +60,8 @@ class Runs(InFolder):
         self.assertTrue((run.path / "report.html").exists() and "srcdoc" in run._repr_html_())
         self.assertEqual(run.agent("sims=16").analyze(SMALL.start).move, program("analyze", "--agent", "run:16")["move"])
         self.assertEqual(program("train", "--resume", "run", "--set", "stop.games=1600")["games"], 1600)
+        hardware = json.loads((run.path / "provenance.json").read_text())["hardware"]  # So timed runs of the two get no verdict.
+        self.assertEqual(sorted(each["processor"].endswith("from Python") for each in hardware), [False, True])
 
     def test_a_round_learns_what_the_program_does(self):
         for value, optimizer in (("margin", "muon"), ("outcome", "adamw")):

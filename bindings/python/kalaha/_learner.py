@@ -79,6 +79,7 @@ class Learner:
         return torch.stack([self._metrics[part] for part in range(parts)]).mean(0).tolist()
 
     def end(self) -> tuple[Floats, Floats]:
+        self._module.eval()
         return self._optimizer.moments()
 
     def _usual_loss(self, samples: Samples) -> tuple[Tensor, Tensor]:
@@ -113,7 +114,7 @@ class Learner:
         """Afterwards the module's mode, and PyTorch's threads and random numbers, are as they were."""
         before = torch.get_num_threads()
         gpus = [self._device] if self._device.type == "cuda" else []
-        with torch.random.fork_rng(gpus), in_mode(self._module, training=True):
+        with torch.random.fork_rng(gpus), in_mode(self._module, training=False):
             torch.set_num_threads(threads or before)
             try:
                 yield

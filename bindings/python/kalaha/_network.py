@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -82,8 +82,9 @@ class Callback:
         if not self._is_module or self._is_evaluating:
             yield
             return
-        with in_mode(self.network, training=False), sys.modules["torch"].no_grad():
-            self._gpu = None if self.device.type == "cpu" else self.device
+        mode = in_mode(self.network, training=False) if self.network.training else nullcontext()
+        with mode, sys.modules["torch"].no_grad():
+            self._gpu = device if (device := self.device).type != "cpu" else None
             self._is_evaluating = True
             try:
                 yield
