@@ -41,6 +41,7 @@ struct alignas(64) Node {
   double mean_value() const { return (value + total.sum()) / (1 + visits.sum()); }
 
   void receive(const Prediction& prediction) {
+    // The softmax, of the legal moves alone. Without wide vectors that is much the faster way.
     double greatest = -HUGE_VAL;
     double sum = 0;
     const Moves moves = legal_moves(position);
@@ -110,6 +111,7 @@ class TreeSearch final : public Search {
     const Method* method;
     Node* node;
     int pit = kNoMove;
+    Node* child = nullptr;
   };
   /// A leaf's value on its way back, for the player to move in `node`.
   struct Return {
@@ -118,22 +120,24 @@ class TreeSearch final : public Search {
   };
 
   /// Hundreds of trees do not fit the processor's cache, so a node is fetched some walks early.
-  static constexpr size_t kLookahead = 4;
+  static constexpr size_t kLookahead = 8;
   static void prefetch(const Node& node) {
     for (size_t byte = 0; byte < sizeof(Node); byte += 64)
       __builtin_prefetch(reinterpret_cast<const char*>(&node) + byte);
   }
 
-  /// Selection: each walk goes one move down. It ends at a new node, or where the game is over.
+  /// Selection: each walk goes one move down, and that move gets a visit. A walk ends at a new
+  /// node, or where the game is over.
   void descend() {
     for (size_t i = 0; i < walks_.size(); ++i) {
       if (i + kLookahead < walks_.size()) prefetch(*walks_[i + kLookahead].node);
-      walks_[i].pit = walks_[i].method->select(*walks_[i].node);
-      __builtin_prefetch(walks_[i].node->children[walks_[i].pit]);
+      auto& [method, node, pit, child] = walks_[i];
+      pit = method->select(*node);
+      node->visits[pit] += 1;
+      __builtin_prefetch(child = node->children[pit]);
     }
     size_t going_on = 0;
-    for (const auto [method, node, pit] : walks_) {
-      Node* const child = node->children[pit];
+    for (const auto [method, node, pit, child] : walks_) {
       if (child != nullptr && child->next != Next::kOver) {
         walks_[going_on++] = {method, child};
       } else {
@@ -163,13 +167,12 @@ class TreeSearch final : public Search {
     }
   }
 
-  /// Back-up: each value goes one move up. That move gets a visit, and the value for its mover.
+  /// Back-up: each value goes one move up. That move adds it, as its own mover sees it.
   void ascend() {
     size_t going_on = 0;
     for (const auto [node, below] : returns_) {
       const double value = back_up<double>(node->reward, node->next, below);
       node->parent->total[node->pit] += value;
-      node->parent->visits[node->pit] += 1;
       returns_[going_on] = {node->parent, value};
       going_on += size_t{node->parent->parent != nullptr};
     }

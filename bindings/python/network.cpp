@@ -22,22 +22,25 @@ class CallbackNetwork final : public Network {
       for (size_t row = 0; row < positions.size(); ++row) {
         const Position position = positions[row];
         Prediction& prediction = predictions[row] = {};
-        prediction.value = unit * checked("value", values.data()[row], -kLargest, position);
+        prediction.value = unit * checked("value", values(row), -kLargest, position);
         for (size_t pit = 0; pit < pits; ++pit) {
           // A legal move may have minus infinity, and an illegal one anything.
-          const float logit = logits.data()[row * pits + pit];
+          const float logit = logits(row, pit);
           if (!(logit <= kLargest) && !is_legal(position, int(pit))) continue;
           prediction.logits[pit] = checked("logit", logit, -HUGE_VALF, position);
         }
         if (doubts)
           prediction.log_doubt =
-              std::log(unit * checked("doubt", doubts->data()[row], 0, position) + kLeastDoubt);
+              std::log(unit * checked("doubt", (*doubts)(row), 0, position) + kLeastDoubt);
       }
     });
   }
 
  private:
-  using Outputs = std::tuple<Given<float, 2>, Given<float, 1>, std::optional<Given<float, 1>>>;
+  /// With any strides, since outputs are often slices of one tensor.
+  template <size_t kDimensions>
+  using Floats = nb::ndarray<const float, nb::ndim<kDimensions>, nb::device::cpu>;
+  using Outputs = std::tuple<Floats<2>, Floats<1>, std::optional<Floats<1>>>;
 
   static constexpr float kLargest = std::numeric_limits<float>::max();
   static constexpr float kLeastDoubt = 1e-6F;

@@ -185,6 +185,15 @@ test("the axis outlasts a reload, a score ends at 100%, and the keys read values
   }
 });
 
+test("in a frame, as in a notebook, the axis changes and the page stays", async () => {
+  const source = readFileSync(join(folder, "all.html"), "utf8").replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+  writeFileSync(join(folder, "notebook.html"), `<iframe sandbox="allow-scripts" width="900" srcdoc="${source}"></iframe>`);
+  const frame = (await open("notebook.html")).frameLocator("iframe");
+  await frame.locator("select").selectOption("steps");
+  await frame.locator("figure text", { hasText: "steps" }).first().waitFor();
+  assert.equal(await frame.locator("body").evaluate(() => location.href), "about:srcdoc");
+});
+
 for (const viewport of PHONES) {
   test(`${viewport.width}x${viewport.height}: the results are readable, and a tip closes as a finger scrolls`, async () => {
     const page = await open("all.html", phone(viewport));

@@ -113,13 +113,14 @@ def checked_shapes(outputs: Any, count: int, pits: int, convert: Callable[[Any],
         size = f" of {len(outputs)}" if isinstance(outputs, (tuple, list)) else ""
         raise ValueError(f"the network must return (logits, values), and it returned a {type(outputs).__name__}{size}")
     checked = list(map(convert, outputs))
-    for i, wanted in enumerate(((count, pits), (count,), (count,))[: len(checked)]):
-        if (shape := checked[i].shape) == wanted:
+    for i, output in enumerate(checked):
+        shape, wanted = output.shape, (count,) if i else (count, pits)
+        if shape == wanted:
             continue
         if i == 0 or (shape != (count, 1) and (shape, count) != ((), 1)):
             name = ("logits", "values", "doubts")[i]
             raise ValueError(f"for {count} positions the network's {name} must have the shape {wanted}, not {tuple(shape)}")
-        checked[i] = checked[i].reshape(count)
+        checked[i] = output.reshape(count)
     return checked
 
 
@@ -142,4 +143,4 @@ def _floats(output: Any) -> Floats:
             output = output.numpy()
         except (RuntimeError, TypeError):  # It has a gradient, is on a GPU, or has a type that NumPy lacks.
             output = output.detach().float().cpu().numpy()
-    return np.asarray(output, np.float32, order="C")
+    return np.asarray(output, np.float32)
