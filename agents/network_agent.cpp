@@ -52,16 +52,16 @@ class NetworkAgent : public Agent {
   }
 
   std::vector<SearchResult> search(std::span<const Position> positions) override {
+    std::vector<SearchResult> results;
     std::vector<Root> open;
     for (const Position position : positions) {
-      if (!is_known(position)) open.push_back({position});
+      results.push_back(is_known(position) ? exact_result(position) : SearchResult());
+      if (results.back().move == kNoMove) open.push_back({position});
     }
     const std::vector<SearchResult> searched = search_all(open);
     const float unit = stones_per_unit(network_->value_kind());
-    std::vector<SearchResult> results;
-    for (auto next = searched.begin(); const Position position : positions) {
-      SearchResult& result =
-          results.emplace_back(is_known(position) ? exact_result(position) : *next++);
+    for (auto next = searched.begin(); SearchResult& result : results) {
+      if (result.move == kNoMove) result = *next++;
       result.value /= unit;
       for (float& q : result.q) q /= unit;
       if (is_timed_) result.visits = {};

@@ -71,7 +71,8 @@ class TreeSearch final : public Search {
   explicit TreeSearch(SearchParts parts) : parts_(std::move(parts)) {}
 
   void search(std::span<const Root> roots, std::span<SearchResult> results) override {
-    walks_.clear();
+    walks_.clear();  // The last search may have been cut short.
+    returns_.clear();
     nodes_.clear();
     nodes_.reserve(roots.size() * size_t(parts_.settings.simulations + 1));  // So no node moves.
     for (const Root& root : roots) nodes_.emplace_back(root.position);

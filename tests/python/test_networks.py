@@ -123,6 +123,21 @@ class FromNetwork(Case):
             agent = Agent.from_network(lambda rows, odd=filler: (np.where(rows[:, :6] > 0, 0, odd), np.zeros((len(rows), 1))), "sims=8")
             np.testing.assert_array_equal(agent(POSITIONS), Agent.from_network(even, "sims=8")(POSITIONS))
 
+    def test_an_exception_leaves_no_trace_in_the_next_search(self):
+        calls = []
+
+        def network(positions):
+            calls.append(1)
+            return even(positions)[0], positions[:, 0] * (1 / (len(calls) != fatal))
+
+        for keys in ("search=tuned", "search=gumbel", "search=puct", "search=one-ply", "without=flat"):
+            fatal = 2 if "one-ply" in keys else 9
+            calls.clear()
+            agent = Agent.from_network(network, keys)
+            self.assertRaises(ZeroDivisionError, agent.search, POSITIONS)
+            for ours, fresh in zip(agent.search(POSITIONS[:40]), Agent.from_network(network, keys).search(POSITIONS[:40]), strict=True):
+                np.testing.assert_array_equal(ours, fresh)
+
     def test_a_slip_is_named(self):
         def playing(network, keys=""):
             return Agent.from_network(network, keys)(POSITIONS)

@@ -1,8 +1,8 @@
 """The learner's steps, in the installed PyTorch. The library draws the batches, and keeps the state between rounds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -12,11 +12,9 @@ from ._config import Settings, game_in
 from ._loss import doubt_loss, usual_loss
 from ._network import Callback, Floats, checked_shapes, in_mode
 from ._optimizer import Muon
-from ._samples import Samples
+from ._samples import Loss, Samples
 from ._weights import Weights
 from .torch import Network
-
-Loss: TypeAlias = Callable[[Any, Samples], Tensor]
 
 # Muon takes the steps for the matrices of a user's module that are at least this large both ways.
 NARROWEST_FOR_MUON = 32

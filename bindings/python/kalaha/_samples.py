@@ -1,8 +1,8 @@
 """What self-play gives a learner."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -37,3 +37,7 @@ class Samples:
         import torch
 
         return Samples(*(torch.as_tensor(part, device=device) for part in vars(self).values()))
+
+
+Loss: TypeAlias = Callable[[Any, Samples], Any]
+"""From a module and samples as tensors to a tensor of one number."""

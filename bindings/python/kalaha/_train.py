@@ -25,11 +25,10 @@ from ._game import Game
 from ._network import Callback, Floats, game_settings, own_settings
 from ._progress import Progress
 from ._run import Run, module_checked, name_of, warn_if_another
-from ._samples import Samples
+from ._samples import Loss, Samples
 from ._warnings import warn
 
 OnMetrics = Callable[[dict[str, Any]], object]
-AnyLoss = Callable[[Any, Samples], Any]
 
 
 def train(
@@ -38,7 +37,7 @@ def train(
     *,
     set: Settings | None = None,
     network: Any = None,
-    loss: AnyLoss | None = None,
+    loss: Loss | None = None,
     on_metrics: OnMetrics | None = None,
     resume: str | os.PathLike[str] | None = None,
     game: Game | None = None,
@@ -159,7 +158,7 @@ def _saving_on_termination() -> Iterator[None]:
 class _Session(ExitStack):
     """What bindings/python/training.cpp calls during one run."""
 
-    def __init__(self, module: Any, loss: AnyLoss | None, on_metrics: OnMetrics | None, progress: bool) -> None:
+    def __init__(self, module: Any, loss: Loss | None, on_metrics: OnMetrics | None, progress: bool) -> None:
         super().__init__()
         self._module, self._loss, self._on_metrics = module, loss, on_metrics
         self.has_module, self.has_loss = module is not None, loss is not None
