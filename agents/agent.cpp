@@ -12,7 +12,7 @@ Analysis Agent::analyze(Position position, Random& random) {
   return analysis;
 }
 
-std::vector<SearchResult> Agent::search(std::span<const Position> /*positions*/) {
+std::vector<SearchResult> Agent::search_results(std::span<const Position> /*positions*/) {
   throw InputError(
       "only a network with sims or a time has a search to show; analyze gives any agent's view");
 }

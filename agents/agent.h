@@ -56,7 +56,7 @@ class Agent {
   virtual Analysis analyze(Position position, Random& random);
   /// What its search finds in each position, with outcomes from -1 to 1. The moves are those of
   /// `choose`. Throws InputError unless it is a network that always plays its best move.
-  virtual std::vector<SearchResult> search(std::span<const Position> positions);
+  virtual std::vector<SearchResult> search_results(std::span<const Position> positions);
   /// The tree behind the latest `analyze`. It is empty unless the agent keeps one.
   virtual SearchTree latest_tree() const;
 

@@ -51,7 +51,7 @@ class NetworkAgent : public Agent {
     for (size_t i = 0; i < open.size(); ++i) open[i]->move = results[i].move;
   }
 
-  std::vector<SearchResult> search(std::span<const Position> positions) override {
+  std::vector<SearchResult> search_results(std::span<const Position> positions) override {
     std::vector<SearchResult> results;
     std::vector<Root> open;
     for (const Position position : positions) {

@@ -18,8 +18,8 @@ class PerProcess : public Agent {
   Analysis analyze(Position position, Random& random) override {
     return own().analyze(position, random);
   }
-  std::vector<SearchResult> search(std::span<const Position> positions) override {
-    return own().search(positions);
+  std::vector<SearchResult> search_results(std::span<const Position> positions) override {
+    return own().search_results(positions);
   }
   SearchTree latest_tree() const override { return agent_->latest_tree(); }
 

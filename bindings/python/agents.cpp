@@ -32,7 +32,7 @@ struct ReadyAgent {
   auto search(const Given<int64_t, 2>& rows) {
     const std::vector<Position> positions = positions_in(game.rules, rows, Finished::kRefused);
     std::vector<SearchResult> results;
-    run_here([&] { results = agent->search(positions); });
+    run_here([&] { results = agent->search_results(positions); });
     const auto policy = [](const SearchResult& result, int pit) { return result.policy[pit]; };
     const auto visits = [](const SearchResult& result, int pit) { return result.visits[pit]; };
     return std::tuple(array_of<int64_t>(results, &SearchResult::move),
