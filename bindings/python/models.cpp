@@ -1,6 +1,6 @@
 // Models as flat arrays of weights, for `kalaha.torch`.
 #include "agents/naming/agent_spec.h"
-#include "bindings/python/module.h"
+#include "bindings/python/network.h"
 #include "models/encoder.h"
 #include "support/mapped.h"
 
@@ -54,7 +54,7 @@ auto load(const Path& name, const std::optional<Game>& wanted) {
 void bind_models(nb::module_& module) {
   using Text = const std::string&;
   module.attr("VALUE_SCALE") = kValueScale;
-  module.attr("WIN_WORTH") = kWinWorth;
+  module.def("stones_per_unit", [](Text value) { return stones_per_unit(parse_value_kind(value)); });
   nb::class_<Layout>(module, "Layout")
       .def("__init__",
            [](Layout* layout, const Game& game, Text width, Text blocks, Text value, Text more,

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from . import _core
 from ._config import Settings, game_in
 from ._loss import doubt_loss, usual_loss
-from ._network import Callback, Floats, checked_shapes, in_mode
+from ._network import Callback, Floats, checked_shapes, in_eval_mode
 from ._optimizer import Muon
 from ._samples import Loss, Samples
 from ._weights import Weights
@@ -31,7 +31,7 @@ class Learner:
         self._module: Any = _network_of(settings, wants_gpu) if module is None else module
         self._loss = loss
         self._pits = settings["game.pits"]
-        self._stones_per_unit = _core.WIN_WORTH if settings["network.value"] == "outcome" else 1.0
+        self._stones_per_unit = _core.stones_per_unit(settings["network.value"])
         self._value_weight = settings["learner.value_weight"]
         # Our network learns its doubt here, so that counts even if it has been left out of other training.
         forward: Any = self._module.with_doubt if is_ours and settings["network.doubt"] else None
@@ -112,7 +112,7 @@ class Learner:
         """Afterwards the module's mode, and PyTorch's threads and random numbers, are as they were."""
         before = torch.get_num_threads()
         gpus = [self._device] if self._device.type == "cuda" else []
-        with torch.random.fork_rng(gpus), in_mode(self._module, training=False):
+        with torch.random.fork_rng(gpus), in_eval_mode(self._module):
             torch.set_num_threads(threads or before)
             try:
                 yield

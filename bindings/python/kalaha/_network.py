@@ -82,7 +82,7 @@ class Callback:
         if not self._is_module or self._is_evaluating:
             yield
             return
-        mode = in_mode(self.network, training=False) if self.network.training else nullcontext()
+        mode = in_eval_mode(self.network) if self.network.training else nullcontext()
         with mode, sys.modules["torch"].no_grad():
             self._gpu = device if (device := self.device).type != "cpu" else None
             self._is_evaluating = True
@@ -125,10 +125,10 @@ def checked_shapes(outputs: Any, count: int, pits: int, convert: Callable[[Any],
 
 
 @contextmanager
-def in_mode(module: Any, training: bool) -> Iterator[None]:
+def in_eval_mode(module: Any) -> Iterator[None]:
     """Afterwards each layer is in the mode that it had."""
     modes = [(layer, layer.training) for layer in module.modules()]
-    module.train(training)
+    module.eval()
     try:
         yield
     finally:

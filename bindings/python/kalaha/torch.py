@@ -130,7 +130,7 @@ class Network(nn.Module):
 
     @property
     def _stones_per_unit(self) -> float:
-        return float(_core.WIN_WORTH if self.shape.value == "outcome" else 1)
+        return _core.stones_per_unit(self.shape.value)
 
     @property
     def _trained_stones(self) -> list[int]:
