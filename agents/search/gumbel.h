@@ -15,7 +15,7 @@ inline double mixed_value(const Node& node) {
 
 /// Completed q (section 4): a move without visits is taken to be worth the mixed value.
 inline Scores completed_q(const Node& node) {
-  return (node.visits > 0).select(node.q(), mixed_value(node));
+  return where(node.visits > 0, node.q(), mixed_value(node));
 }
 
 /// From 0 for the least to 1 for the greatest. As in mctx, all of the board's pits count.
@@ -43,6 +43,7 @@ inline Scores shortfall(const Node& node, const Scores& improved_policy) {
 /// the moves go on. So simulation i goes to the best move that has exactly `schedule[i]` visits.
 inline std::vector<int> halving_schedule(int moves, int simulations) {
   std::vector<int> schedule;
+  schedule.reserve(simulations + moves);
   const int phases = std::max(1, static_cast<int>(std::bit_width(unsigned(moves - 1))));
   for (int left = moves, visits = 0; std::ssize(schedule) < simulations;) {
     for (int i = std::max(1, simulations / (phases * left)); i > 0; --i)
@@ -64,6 +65,7 @@ struct Gumbel {
 
   int select(const Node& node) const {
     if (node.parent == nullptr) return best_with(node, schedule[size_t(node.visits.sum())]);
+    if (node.visits.sum() == 0) return node.argmax(node.logits);  // π′ is still the prior.
     return node.argmax(shortfall(node, policy(node)));
   }
   int move(const Node& root) const { return best_with(root, root.visits.maxCoeff()); }
@@ -72,7 +74,7 @@ struct Gumbel {
   /// At the root: the greatest g + logits + σ(q) among the moves with this many visits.
   int best_with(const Node& root, double visits) const {
     const Scores scores = noise + improved_logits(root, pits, settings);
-    return root.argmax((root.visits == visits).select(scores, -HUGE_VAL));
+    return root.argmax(where(root.visits == visits, scores, -HUGE_VAL));
   }
 
   const SearchSettings& settings;

@@ -12,6 +12,18 @@ namespace kalaha {
 /// A number for each pit, padded to eight. Arithmetic works on all of them at once.
 using Scores = Eigen::Array<double, 8, 1>;
 
+/// For each pit, `then` if the condition holds. Eigen 3's `select` takes the pits one by one, while
+/// a compiler does this loop with vectors.
+inline Scores where(const auto& condition, const Scores& then, double otherwise) {
+  Scores chosen;
+#pragma GCC unroll 1
+  for (int pit = 0; pit < 8; ++pit) {
+    const double score = then[pit];
+    chosen[pit] = condition.coeff(pit) ? score : otherwise;
+  }
+  return chosen;
+}
+
 /// The floor, which no float can tell from 0, keeps out of the slow subnormal range.
 inline Scores softmax(const Scores& logits) {
   const Scores weights = (logits - logits.maxCoeff()).max(-200).exp();
@@ -55,10 +67,10 @@ struct alignas(64) Node {
 
   /// The legal move with the greatest score; of equals, the first pit.
   int argmax(const Scores& scores) const {
-    const Scores legal = (logits > -HUGE_VAL).select(scores, -HUGE_VAL);
+    const Scores legal = where(logits > -HUGE_VAL, scores, -HUGE_VAL);
     const double greatest = legal.maxCoeff();
     unsigned best = 0;
-    for (int move = 0; move < 8; ++move) best |= unsigned{legal[move] == greatest} << move;
+    for (int move = 0; move < 8; ++move) best |= unsigned{legal[move] >= greatest} << move;
     return std::countr_zero(best);
   }
 };
@@ -135,7 +147,7 @@ class TreeSearch final : public Search {
       auto& [method, node, pit, child] = walks_[i];
       pit = method->select(*node);
       node->visits[pit] += 1;
-      __builtin_prefetch(child = node->children[pit]);
+      child = node->children[pit];
     }
     size_t going_on = 0;
     for (const auto [method, node, pit, child] : walks_) {

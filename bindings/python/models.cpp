@@ -54,7 +54,8 @@ auto load(const Path& name, const std::optional<Game>& wanted) {
 void bind_models(nb::module_& module) {
   using Text = const std::string&;
   module.attr("VALUE_SCALE") = kValueScale;
-  module.def("stones_per_unit", [](Text value) { return stones_per_unit(parse_value_kind(value)); });
+  module.def("stones_per_unit",
+             [](Text value) { return stones_per_unit(parse_value_kind(value)); });
   nb::class_<Layout>(module, "Layout")
       .def("__init__",
            [](Layout* layout, const Game& game, Text width, Text blocks, Text value, Text more,

@@ -11,6 +11,7 @@ TEST(Tree, ANodesValueIsTheMeanOfItsVisitsAndItsPriorLeavesOutEmptyPits) {
   node.receive({{0, 9, std::log(3.0F)}, 0});
   expect_scores(node.prior, {0.25, 0, 0.75});
   EXPECT_EQ(node.argmax(scores_of({-2, 5, -1})), 2);
+  EXPECT_EQ(node.argmax(scores_of({-2, std::nan(""), -1})), 2);
 }
 
 TEST(Gumbel, TheMixedValueWeighsVisitedMovesByTheirPriors) {
