@@ -8,7 +8,7 @@ namespace kalaha::python {
 namespace {
 
 /// Threads share a batch in parts of about this size. In smaller ones, Python's own time dominates.
-constexpr int kPartOfBatch = 1024;
+constexpr int kPartOfBatch = 2048;
 
 std::vector<float> vector_of(nb::handle array) {
   const auto numbers = nb::cast<Given<float, 1>>(array);

@@ -17,6 +17,7 @@ NB_MODULE(_core, module) {
   bind_measures(module);
   bind_models(module);
   bind_training(module);
+  bind_kernels(module);
   bind_runs(module);
   bind_command(module);
 }

@@ -23,6 +23,7 @@ void bind_agents(nb::module_& module);
 void bind_measures(nb::module_& module);
 void bind_models(nb::module_& module);
 void bind_training(nb::module_& module);
+void bind_kernels(nb::module_& module);
 void bind_runs(nb::module_& module);
 void bind_command(nb::module_& module);
 

@@ -18,6 +18,7 @@ from modules import cross_entropy_and_error, mlp, same_weights
 
 import kalaha
 import kalaha.torch
+from kalaha._fused import fused_outputs
 
 BRIEF = {
     "stop.games": 1500,
@@ -76,6 +77,31 @@ class Runs(InFolder):
                 self.assertLess((ours[name] - theirs[name]).norm(), 0.02 * (theirs[name] - before[name]).norm(), name)
             for name in ("steps", "policy_loss", "value_loss", "policy_entropy"):
                 self.assertAlmostEqual(run.metrics[-1][name] / kalaha.Run(value).metrics[-1][name], 1, delta=1e-3)
+
+    def test_the_fused_layers_give_the_outputs_and_gradients_of_the_module(self):
+        for game, count, shape in (
+            (kalaha.Game(), 300, {"doubt": True}),
+            (kalaha.Game(pits=7), 129, {"width": 80, "blocks": 1, "value": "outcome", "doubt": True}),
+            (kalaha.Game("avalanche", 3), 1, {"width": 16, "blocks": 0}),
+        ):
+            torch.manual_seed(1)
+            network, positions = kalaha.torch.Network(game, **shape), torch.as_tensor(random_positions(game, count))
+            for weight in network.parameters():
+                torch.nn.init.normal_(weight, std=0.05)
+            legal, results = torch.as_tensor(game.legal(positions)), []
+            plain = network.with_doubt if network.shape.doubt else network
+            for logits, *others in (plain(positions), fused_outputs(network, positions)):
+                outputs = torch.cat([logits[legal], *others])
+                results.append([outputs, *torch.autograd.grad(outputs.sin().mean(), list(network.parameters()))])
+            torch.testing.assert_close(*results, rtol=1e-3, atol=1e-5)
+
+    def test_our_network_learns_alike_in_doubles_which_have_no_fused_layers(self):
+        rows = []
+        for kind in (torch.float32, torch.float64):
+            torch.manual_seed(1)
+            network = kalaha.torch.Network(SMALL).to(kind)
+            rows.append(kalaha.train("quick", str(kind), network=network, set=BRIEF, progress=False).metrics[-1])
+        self.assertAlmostEqual(rows[0]["value_loss"] / rows[1]["value_loss"], 1, delta=0.25)
 
     def test_a_module_is_trained_in_place_and_pytorch_is_left_as_it_was(self):
         module, threads = mlp(pits=4).eval(), set()

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from . import _core
 from ._config import Settings, game_in
+from ._fused import fused_outputs
 from ._loss import doubt_loss, usual_loss
 from ._network import Callback, Floats, checked_shapes, in_eval_mode
 from ._optimizer import Muon
@@ -39,6 +40,7 @@ class Learner:
         self._device = self.network.device
         self.device = str(self._device)
         self.is_thread_safe = is_ours and loss is None and self.device == "cpu"
+        self._is_fused = self.is_thread_safe and all(weight.dtype == torch.float32 for weight in self._module.parameters())
 
         self._weights = Weights(self._module, is_ours)
         self.layout = self._weights.layout
@@ -81,7 +83,10 @@ class Learner:
         return self._optimizer.moments()
 
     def _usual_loss(self, samples: Samples) -> tuple[Tensor, Tensor]:
-        outputs = checked_shapes(self.network.forward(samples.positions), len(samples), self._pits)
+        if self._is_fused:
+            outputs = fused_outputs(self._module, samples.positions)
+        else:
+            outputs = checked_shapes(self.network.forward(samples.positions), len(samples), self._pits)
         return usual_loss(outputs, samples, self._stones_per_unit, self._value_weight)
 
     def _gradients_of(self, loss: Tensor) -> list[Tensor | None]:

@@ -165,8 +165,10 @@ TEST(Learner, TheFusedOperationsHaveTheGradientsOfTheModule) {
   for (const std::string more :
        {"network: {width: 80}", "network: {doubt: false}", "game: {pits: 7}"}) {
     const std::string yaml = more + "\nlearner: {batch_size: 203}";
-    expect_close(first_moment(make_fused_learner, yaml, 1, simple_lessons({})),
-                 first_moment(make_plain_learner, yaml, 1, simple_lessons({})));
+    const std::vector<float> plain = first_moment(make_plain_learner, yaml, 1, simple_lessons({}));
+    on_each_instruction_set([&] {
+      expect_close(first_moment(make_fused_learner, yaml, 1, simple_lessons({})), plain);
+    });
   }
 }
 

@@ -1,8 +1,7 @@
-// On a CPU, a network this small spends more time around LibTorch's matrix products than in them.
-// These operations do the same in fewer passes, and take part in its autograd as its own do.
+// The kernels of training/kernels/ as operations that take part in LibTorch's autograd.
 #pragma once
 
-#include "training/torch/fused/small_product.h"
+#include "training/kernels/small_product.h"
 #include "training/torch/tensor.h"
 
 namespace kalaha {

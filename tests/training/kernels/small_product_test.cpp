@@ -1,4 +1,4 @@
-#include "training/torch/fused/small_product.h"
+#include "training/kernels/small_product.h"
 
 #include "tests/helpers.h"
 

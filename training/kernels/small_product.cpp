@@ -1,5 +1,5 @@
 // Highway compiles this file once for each instruction set.
-#include "training/torch/fused/small_product.h"
+#include "training/kernels/small_product.h"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 #include "support/system/vector_targets.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "training/torch/fused/small_product.cpp"
+#define HWY_TARGET_INCLUDE "training/kernels/small_product.cpp"
 #include <hwy/foreach_target.h>
 // After foreach_target.h, so that it is compiled for each set too.
 #include <hwy/highway.h>
